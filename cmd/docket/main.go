@@ -1,0 +1,10 @@
+// Docket runs durable agents for contracts, pricing and legal work.
+package main
+
+import (
+	"os"
+
+	"docket/starter/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

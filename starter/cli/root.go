@@ -1,0 +1,83 @@
+// Package cli is the command line: one thin file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/fault"
+	"docket/internal/settings"
+	"docket/internal/suggest"
+)
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	return execute(ctx, newRoot(), os.Args[1:])
+}
+
+func newRoot() *cobra.Command {
+	docx := group("docx", "Read, edit, compare and check Word files, with no model")
+
+	pricing := group("pricing", "Solve and ask about SaaS pricings")
+
+	lab := group("lab", "Run and grade the Legal Agent Benchmark")
+
+	mcp := group("mcp", "Serve Docket's tools to an MCP client")
+
+	root := group("docket", "Durable agents for contracts, pricing and legal work")
+	root.PersistentFlags().Bool("json", false, "print the result as one JSON value")
+	root.AddCommand(docx, pricing, lab, mcp)
+
+	return root
+}
+
+// group is a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			var names []string
+			for _, sub := range cmd.Commands() {
+				names = append(names, sub.Name())
+			}
+			return fault.Inputf("%q has no command %q%s", cmd.CommandPath(), args[0], suggest.Hint(args[0], names))
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// execute runs one command line. Whatever fails before the command's own code
+// starts is wrong usage.
+func execute(ctx context.Context, root *cobra.Command, args []string) int {
+	started := false
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+			return err
+		}
+		started = true
+		return settings.Check()
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = fault.Inputf("%w\nusage: %s", err, cmd.UseLine())
+	}
+	if err != nil && !errors.Is(err, fault.ErrNo) {
+		fmt.Fprintln(root.ErrOrStderr(), "docket:", err)
+	}
+	return fault.ExitStatus(err)
+}
