@@ -1,0 +1,94 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/klippa-app/go-pdfium"
+	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+var errNoPDFEngine = errors.New("the PDF reader did not start")
+
+// pdfEngine compiles PDFium, which takes seconds: so it waits for the first
+// PDF, and keeps the machine code in the user's cache for later processes.
+var pdfEngine = sync.OnceValues(func() (pdfium.Pool, error) {
+	if dir, err := os.UserCacheDir(); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dir, "docket", "pdfium")); err == nil {
+			if pool, err := startPDFEngine(cache); err == nil {
+				return pool, nil
+			}
+		}
+	}
+	return startPDFEngine(wazero.NewCompilationCache())
+})
+
+func startPDFEngine(cache wazero.CompilationCache) (pdfium.Pool, error) {
+	const gigabyteOfPages = 1 << 14
+	return webassembly.Init(webassembly.Config{
+		MaxTotal: runtime.NumCPU(),
+		FSConfig: wazero.NewFSConfig(), // the default would show it the whole disk
+		Stdout:   io.Discard, Stderr: io.Discard,
+		RuntimeConfig: wazero.NewRuntimeConfig().
+			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithCompilationCache(cache).WithMemoryLimitPages(gigabyteOfPages),
+	})
+}
+
+// PDFium marks a hyphen at the end of a line with a control character.
+var pdfMarks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x02", "-", "\ufffe", "-", "\x00", "")
+
+func (b *builder) pdf(ctx context.Context, data []byte) error {
+	pool, err := pdfEngine()
+	if err != nil {
+		return fmt.Errorf("%w: %w", errNoPDFEngine, err)
+	}
+	reader, err := pool.GetInstanceWithContext(ctx)
+	if err != nil {
+		return fmt.Errorf("%w: %w", errNoPDFEngine, err)
+	}
+	defer reader.Close()
+	doc, err := reader.OpenDocument(&requests.OpenDocument{File: &data})
+	if errors.Is(err, pdferrors.ErrPassword) {
+		return errors.New("the PDF has a password; save a copy without one")
+	} else if err != nil {
+		return fmt.Errorf("the PDF is cut short or damaged (%w)", err)
+	}
+	count, err := reader.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc.Document})
+	if err != nil {
+		return fmt.Errorf("counting the pages: %w", err)
+	}
+	var blank []string
+	for i := 0; i < count.PageCount && ctx.Err() == nil; i++ {
+		page, err := reader.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: doc.Document, Index: i}}})
+		if err != nil {
+			b.notef("page %d is damaged and could not be read", i+1)
+			continue
+		}
+		text := pdfMarks.Replace(page.Text)
+		if strings.TrimSpace(text) == "" {
+			blank = append(blank, strconv.Itoa(i+1))
+		} else if err := b.add(fmt.Sprintf("page %d", i+1), text); err != nil {
+			return err
+		}
+	}
+	if len(blank) == count.PageCount {
+		b.notef("the PDF has no text: it is probably a scan, and needs OCR before it can be read")
+	} else if len(blank) > 0 {
+		b.notef("there is no text on page %s (blank, or a scan that needs OCR)", strings.Join(blank, ", "))
+	}
+	return nil
+}

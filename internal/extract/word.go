@@ -1,0 +1,3 @@
+package extract
+
+func (b *builder) word(string, []byte, Options) error { return ErrUnsupported }
