@@ -1,0 +1,129 @@
+// Package result defines the files in a results folder, which are the Legal
+// Agent Benchmark's own with a few more fields, and reads them as any harness
+// wrote them.
+package result
+
+import (
+	"regexp"
+	"strings"
+	"time"
+)
+
+// The files of a run.
+const (
+	ConfigFile     = "config.json"
+	MetricsFile    = "metrics.json"
+	TranscriptFile = "transcript.jsonl"
+	ScoresFile     = "scores.json"
+	DualFile       = "scores_dual.json"
+	OutputDir      = "output"
+)
+
+// Config is config.json: how a run was set up.
+type Config struct {
+	Model           string   `json:"model"`
+	Task            string   `json:"task"`
+	RunID           string   `json:"run_id"`
+	MaxTurns        int      `json:"max_turns"`
+	Temperature     *float64 `json:"temperature"`
+	ShellTimeout    float64  `json:"shell_timeout"`
+	ReasoningEffort *string  `json:"reasoning_effort"`
+	Skills          []string `json:"skills"`
+	// SandboxImage is the container's image, "bubblewrap", or null with no sandbox.
+	SandboxImage *string `json:"sandbox_image"`
+	StartedAt    string  `json:"started_at"`
+	EnableFinish bool    `json:"enable_finish"`
+
+	// Agent is "docket", or the command of the agent that took its place.
+	Agent string `json:"agent,omitempty"`
+	// Sandbox is bubblewrap, podman, docker, or "none" when the agent had no shell.
+	Sandbox    string   `json:"sandbox,omitempty"`
+	Tools      []string `json:"tools,omitempty"`
+	Compaction string   `json:"compaction,omitempty"`
+	// SystemPrompt is the whole prompt, without the skills' manuals.
+	SystemPrompt string `json:"system_prompt,omitempty"`
+	// PromptHash covers the system prompt and the manuals.
+	PromptHash string `json:"prompt_hash,omitempty"`
+	TaskHash   string `json:"task_hash,omitempty"`
+	Job        string `json:"job,omitempty"`
+	// Repeat counts from 1.
+	Repeat int `json:"repeat,omitempty"`
+}
+
+// Why a run ended.
+const (
+	FinishTool      = "finish_tool"
+	NoToolCalls     = "no_tool_calls"
+	MaxTurns        = "max_turns_exceeded"
+	ContextOverflow = "context_overflow"
+	// CommandExited and the next two are how a third-party agent ends.
+	CommandExited   = "command_exited"
+	CommandFailed   = "command_failed"
+	CommandTimedOut = "command_timed_out"
+)
+
+// Metrics is metrics.json: what the agent did and used.
+type Metrics struct {
+	Model                string   `json:"model"`
+	Task                 string   `json:"task"`
+	RunID                string   `json:"run_id"`
+	TurnCount            int      `json:"turn_count"`
+	InputTokens          int64    `json:"input_tokens"`
+	OutputTokens         int64    `json:"output_tokens"`
+	TotalTokens          int64    `json:"total_tokens"`
+	WallClockSeconds     float64  `json:"wall_clock_seconds"`
+	FinishedCleanly      bool     `json:"finished_cleanly"`
+	FinishReason         string   `json:"finish_reason"`
+	CompletedAt          string   `json:"completed_at"`
+	DocumentsRead        int      `json:"documents_read"`
+	DocumentsReadList    []string `json:"documents_read_list"`
+	DocumentsSkipped     int      `json:"documents_skipped"`
+	DocumentsSkippedList []string `json:"documents_skipped_list"`
+	TotalDocuments       int      `json:"total_documents"`
+	BashCommands         int      `json:"bash_commands"`
+	FilesWritten         int      `json:"files_written"`
+	FilesEdited          int      `json:"files_edited"`
+	GlobSearches         int      `json:"glob_searches"`
+	GrepSearches         int      `json:"grep_searches"`
+	// CostUSD is absent when the model has no price.
+	CostUSD *float64 `json:"cost_usd,omitempty"`
+}
+
+// Entry is one line of transcript.jsonl: an assistant's turn or a tool's
+// result. Docket writes text and results whole; other harnesses cut them.
+type Entry struct {
+	Turn int    `json:"turn"`
+	Role string `json:"role"`
+
+	Text         *string    `json:"text"`
+	ToolCalls    []ToolCall `json:"tool_calls"`
+	InputTokens  int64      `json:"input_tokens"`
+	OutputTokens int64      `json:"output_tokens"`
+
+	ToolName      string `json:"tool_name"`
+	ToolCallID    string `json:"tool_call_id"`
+	Arguments     string `json:"arguments"`
+	ResultPreview string `json:"result_preview"`
+	Result        string `json:"result"`
+}
+
+// ToolCall is a call in an assistant's turn. Its arguments are JSON.
+type ToolCall struct {
+	ID        string `json:"id,omitempty"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Timestamp writes a time as the benchmark's files have it.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000-07:00") }
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN._@+-]+`)
+
+// SafeName turns a model's name into one that any file system takes.
+func SafeName(model string) string {
+	name := strings.Trim(unsafeInName.ReplaceAllString(model, "-"), ".-")
+	if name == "" {
+		return "model"
+	}
+	return name
+}

@@ -1,0 +1,173 @@
+package task
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docket/internal/files"
+	"docket/internal/settings"
+	"docket/internal/suggest"
+	"docket/schemas"
+)
+
+// Load reads a task's definition, and refuses one that is not valid. It does
+// not look at the documents.
+func Load(f Folder) (*Task, error) {
+	t, problems := Read(f)
+	if err := problems.Err(f.Dir); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// Read reads as much of a task's definition as it can, and names every problem
+// in it. Fields that it does not know are not problems.
+func Read(f Folder) (*Task, Problems) {
+	t := &Task{ID: f.ID, Dir: f.Dir}
+	var problems Problems
+	top, err := readObject(filepath.Join(f.Dir, FileName))
+	if err != nil {
+		problems.refuse("malformed_json", "%v", err)
+		return t, problems
+	}
+	fields := object{top, "", &problems}
+	fields.text("title", &t.Title)
+	if fields.get("instructions", &t.Instructions, "text") {
+		if t.Instructions == "" {
+			data, _ := files.Read(filepath.Join(f.Dir, "instructions.md"), settings.MaxFileSize) // optional
+			t.Instructions = files.Text(data)
+		}
+		fields.require("instructions", t.Instructions)
+	}
+	fields.get("work_type", &t.WorkType, "text")
+	fields.get("tags", &t.Tags, "a list of words")
+	fields.get("docs_dir", &t.DocsDir, "text")
+	fields.get("deliverables", &t.Deliverables, "a map from names to file names")
+	var criteria []json.RawMessage
+	if fields.get("criteria", &criteria, "a list") && len(criteria) == 0 {
+		problems.refuse("missing_criteria", `"criteria" is missing or empty; a task needs at least one criterion`)
+	}
+	for i, raw := range criteria {
+		t.Criteria = append(t.Criteria, readCriterion(i, raw, &problems))
+	}
+	t.checkIDs(&problems)
+	t.checkDeliverables(&problems)
+	return t, problems
+}
+
+func readObject(path string) (map[string]json.RawMessage, error) {
+	data, err := files.Read(path, settings.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	text := files.Text(data)
+	var top map[string]json.RawMessage
+	err = json.Unmarshal([]byte(text), &top)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(strings.TrimRight(text[:syntax.Offset], "\n"), "\n")
+		return nil, fmt.Errorf("%s is malformed JSON at line %d: %w", FileName, line, err)
+	}
+	if err != nil || top == nil {
+		return nil, fmt.Errorf("%s must hold one JSON object", FileName)
+	}
+	return top, nil
+}
+
+func readCriterion(index int, raw json.RawMessage, problems *Problems) (c schemas.Criterion) {
+	fields := object{where: fmt.Sprintf("criterion %d: ", index+1), problems: problems}
+	if json.Unmarshal(raw, &fields.values) != nil || fields.values == nil {
+		problems.refuse("wrong_type", "criterion %d must be an object", index+1)
+		return c
+	}
+	var number json.Number
+	if json.Unmarshal(fields.values["id"], &number) == nil && number != "" {
+		c.ID = number.String()
+	} else {
+		fields.text("id", &c.ID)
+	}
+	if c.ID != "" {
+		fields.where = fmt.Sprintf("criterion %s: ", c.ID)
+	}
+	fields.text("title", &c.Title)
+	fields.text("match_criteria", &c.MatchCriteria)
+	fields.get("evaluation_options", &c.EvaluationOptions, "an object whose include_docx_redlines is true or false")
+	for _, key := range []string{"deliverables", "deliverable"} { // derived benchmarks use the singular
+		var one string
+		if json.Unmarshal(fields.values[key], &one) != nil {
+			fields.get(key, &c.Deliverables, "a list of names")
+		} else if one != "" {
+			c.Deliverables = append(c.Deliverables, one)
+		}
+	}
+	if _, ok := fields.values["weight"]; ok {
+		problems.refuse("weight", `%s"weight" is not allowed, since a task passes only if every criterion does`, fields.where)
+	}
+	return c
+}
+
+// object decodes fields one by one, so that a fault in one does not hide the next.
+type object struct {
+	values   map[string]json.RawMessage
+	where    string
+	problems *Problems
+}
+
+// get decodes an optional field, and reports whether it was free of faults.
+func (o object) get(key string, into any, kind string) bool {
+	if raw, ok := o.values[key]; ok && json.Unmarshal(raw, into) != nil {
+		o.problems.refuse("wrong_type", "%s%q must be %s", o.where, key, kind)
+		return false
+	}
+	return true
+}
+
+// text decodes a required field.
+func (o object) text(key string, into *string) {
+	if o.get(key, into, "text") {
+		o.require(key, *into)
+	}
+}
+
+func (o object) require(key, value string) {
+	if strings.TrimSpace(value) == "" {
+		o.problems.refuse("missing_"+key, "%s%q is missing or empty", o.where, key)
+	}
+}
+
+func (t *Task) checkIDs(problems *Problems) {
+	first := map[string]int{}
+	for i, c := range t.Criteria {
+		if earlier, ok := first[c.ID]; ok && c.ID != "" {
+			problems.refuse("duplicate_id", "criteria %d and %d have the duplicate id %s", earlier+1, i+1, c.ID)
+			continue
+		}
+		first[c.ID] = i
+	}
+}
+
+func (t *Task) checkDeliverables(problems *Problems) {
+	for _, file := range t.Expected() {
+		if !filepath.IsLocal(file) {
+			problems.refuse("bad_deliverable", "the deliverable %q must be a file name inside the output folder", file)
+		}
+	}
+	if len(t.Deliverables) == 0 {
+		return
+	}
+	names := slices.Sorted(maps.Keys(t.Deliverables))
+	declared := slices.AppendSeq(slices.Clone(names), maps.Values(t.Deliverables))
+	for i, c := range t.Criteria {
+		for _, name := range c.Deliverables {
+			if !slices.Contains(declared, name) {
+				problems.refuse("unknown_deliverable", "criterion %s names the deliverable %q, which is not among the task's deliverables (%s)%s",
+					cmp.Or(c.ID, fmt.Sprint(i+1)), name, strings.Join(names, ", "), suggest.Hint(name, names))
+			}
+		}
+	}
+}
