@@ -1,0 +1,54 @@
+package schemas
+
+// Playbook is one side's rules for reviewing a kind of contract.
+type Playbook struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Rules       []Rule `json:"rules"`
+}
+
+// Rule either replaces every match of Find, with no model, or gives an
+// Instruction to an agent.
+type Rule struct {
+	ID    string `json:"id"`
+	Title string `json:"title,omitempty"`
+
+	Find string `json:"find,omitempty"`
+	With string `json:"with,omitempty"`
+	// Comment is written for the other side to read. The fields below are private.
+	Comment string `json:"comment,omitempty"`
+
+	Instruction  string   `json:"instruction,omitempty"`
+	Preferred    []string `json:"preferred,omitempty"`
+	Fallback     []string `json:"fallback,omitempty"`
+	Unacceptable []string `json:"unacceptable,omitempty"`
+}
+
+// NeedsModel reports whether the rule goes to an agent.
+func (r Rule) NeedsModel() bool { return r.Instruction != "" }
+
+// RuleStatus is how a document stands with a rule.
+type RuleStatus string
+
+// The statuses of a rule.
+const (
+	RuleMet         RuleStatus = "met"
+	RuleChanged     RuleStatus = "changed"
+	RuleClauseAdded RuleStatus = "clause_added"
+	RuleNeedsPerson RuleStatus = "needs_person"
+	RuleFailed      RuleStatus = "failed"
+)
+
+// RuleReport is the private account of one rule in one document.
+type RuleReport struct {
+	Rule   string     `json:"rule"`
+	Title  string     `json:"title,omitempty"`
+	Status RuleStatus `json:"status"`
+	// Position is which of the rule's positions the wording reaches, by the agent's account.
+	Position string `json:"position,omitempty"`
+	// Quote is words that were found in the finished document, at Clause and Paragraph.
+	Clause    string `json:"clause,omitempty"`
+	Paragraph string `json:"paragraph,omitempty"`
+	Quote     string `json:"quote,omitempty"`
+	Note      string `json:"note,omitempty"`
+}
