@@ -1,0 +1,144 @@
+// Package citation finds the references that people type to numbered parts of a
+// document: "clause 9.2", "Sections 4(a) and (b)", "Schedule 3 (Fees)".
+package citation
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Citation is one typed number.
+type Citation struct {
+	// From and To are the bytes of the number in the text.
+	From, To int
+	// Kind is the word before it, in lower case and singular, such as "clause".
+	Kind string
+	// Number has no spaces, and is whole even when the text is not: the "(b)" of
+	// "4(a) and (b)" is "4(b)".
+	Number string
+	// Title is what follows in brackets, such as "Fees".
+	Title string
+	// External says that the text places it in something else: an Act, or another
+	// agreement or schedule.
+	External bool
+}
+
+// Attachment reports whether the citation is of a schedule or the like, which is
+// numbered apart from the clauses.
+func (c Citation) Attachment() bool { return slices.Contains(attachments, c.Kind) }
+
+var attachments = []string{"schedule", "annex", "appendix", "exhibit", "attachment"}
+
+const (
+	space   = `[ \x{a0}]`
+	bracket = `\((?:[a-z]{1,2}|[ivx]{1,5}|[A-Z]|\d{1,2})\)`
+)
+
+var (
+	kinds   = append([]string{"clause", "section", "paragraph", "article"}, attachments...)
+	number  = regexp.MustCompile(`^(?:(\d+(?:\.\d+)*[A-Za-z]?\b|[IVX]+\b|[A-Z]\b(?:\.\d+)*)|` + bracket + `)(?:\.?` + space + `?` + bracket + `)*`)
+	title   = regexp.MustCompile(`^\.?` + space + `*\((\p{Lu}[^()]{1,90})\)`)
+	joiner  = regexp.MustCompile(`^(?:,?` + space + `+(?:and/or|and|or|to|through)` + space + `+|,` + space + `*|` + space + `?[-–]` + space + `?)`)
+	notPart = regexp.MustCompile(`(?i)^(?:%|,\d{3}|` + space + `+(?:(?:business|working|calendar) )?(?:days?|weeks?|months?|years?|hours?|per ?cent)\b)`)
+
+	owner     = regexp.MustCompile(`^,?\s*(?:\(?(?:inclusive|respectively|above|below)\)?,?\s*)?(?:(?:of|in|to|under|from)\s+(?:the\s+)?(\S+(?: \S+)?)|(\p{Lu}{3,}|\p{Lu}\pL+ (?:\p{Lu}\pL+ )*Act)\b)`)
+	ourselves = regexp.MustCompile(`^(?:this|these|(?:Agreement|Contract)\b|\p{Ll})`)
+	statute   = regexp.MustCompile(`(?:\b(?:Act|Code|Regulations?|Directive|\p{Lu}{3,}|U\.S\.C\.|C\.F\.R\.|\d{4}),?|\b(?:Joint|Call-Off|Framework|Order)|(?:Schedule|Annex|Part) \w+,?)\s+$`)
+)
+
+// Find returns the citations in a paragraph's text, in order.
+func Find(text string) []Citation {
+	var found []Citation
+	for at := 0; at < len(text); {
+		end := at
+		for end < len(text) && 'a' <= text[end]|0x20 && text[end]|0x20 <= 'z' {
+			end++
+		}
+		if kind := kindOf(text[at:end]); kind != "" {
+			list, after := readList(text, end, kind)
+			external := len(list) > 0 && isExternal(text[max(0, at-40):at], text[after:])
+			for _, c := range list {
+				c.External = external
+				found = append(found, c)
+			}
+		}
+		at = end + 1
+	}
+	return inheritOwners(text, found)
+}
+
+func kindOf(word string) string {
+	if len(word) < len("annex") || len(word) > len("subparagraphs") {
+		return ""
+	}
+	word = strings.TrimPrefix(strings.ToLower(word), "sub")
+	for _, kind := range kinds {
+		if rest, ok := strings.CutPrefix(word, kind); ok && (rest == "" || rest == "s" || rest == "es") {
+			return kind
+		}
+	}
+	return ""
+}
+
+// readList reads "2.1, 2.3 (Fees) and 4" and returns where it ends.
+func readList(text string, at int, kind string) (list []Citation, end int) {
+	end, at = at, len(text)-len(strings.TrimLeft(text[at:], " \u00a0"))
+	for at > end {
+		match := number.FindStringSubmatch(text[at:])
+		if match == nil || notPart.MatchString(text[at+len(match[0]):]) {
+			break
+		}
+		c := Citation{From: at, To: at + len(match[0]), Kind: kind, Number: Normal(match[0])}
+		if len(list) > 0 && !c.continues(list[len(list)-1], match[1]) {
+			break
+		}
+		end = c.To
+		if named := title.FindStringSubmatch(text[end:]); named != nil {
+			c.Title, end = strings.TrimSpace(named[1]), end+len(named[0])
+		}
+		list, at = append(list, c), end+len(joiner.FindString(text[end:]))
+	}
+	return list, end
+}
+
+// continues reports whether c is the next number of a list, and completes it.
+// The "(b)" of "under clause 4, (b) ..." is not: it belongs to the sentence.
+func (c *Citation) continues(previous Citation, head string) bool {
+	if head != "" {
+		return isDigit(head[0]) == isDigit(previous.Number[0])
+	}
+	last := strings.LastIndex(previous.Number, "(")
+	c.Number = previous.Number[:max(last, 0)] + c.Number
+	return last >= 0
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isExternal(before, after string) bool {
+	if match := owner.FindStringSubmatch(after); match != nil {
+		return !ourselves.MatchString(match[1] + match[2])
+	}
+	return statute.MatchString(before)
+}
+
+// inheritOwners gives "section 2 or section 6 of the Act" one owner.
+func inheritOwners(text string, found []Citation) []Citation {
+	for i := len(found) - 2; i >= 0; i-- {
+		if next := found[i+1]; next.External && next.Kind == found[i].Kind && next.From > found[i].To {
+			between := text[found[i].To:next.From]
+			between = between[len(title.FindString(between)):]
+			if join := joiner.FindString(between); join != "" && kindOf(strings.TrimSpace(between[len(join):])) != "" {
+				found[i].External = true
+			}
+		}
+	}
+	return found
+}
+
+var spelling = strings.NewReplacer(" ", "", "\u00a0", "", ".(", "(")
+
+// Normal is a number as Citation.Number has it: "4.1(a)" for "4.1. (a)".
+func Normal(number string) string {
+	return strings.TrimRight(spelling.Replace(spelling.Replace(number)), ".")
+}
