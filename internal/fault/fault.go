@@ -29,6 +29,23 @@ func Inputf(format string, args ...any) error { return Input(fmt.Errorf(format, 
 // IsInput reports whether err, or an error that it wraps, was marked by Input.
 func IsInput(err error) bool { return errors.As(err, new(inputError)) }
 
+type outage struct{ error }
+
+func (o outage) Unwrap() error { return o.error }
+
+// Outage marks err as a failure of something that Docket relies on, such as
+// the store. The step is retried for some minutes, and a model is never told.
+// It keeps nil as nil.
+func Outage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return outage{err}
+}
+
+// IsOutage reports whether err, or an error that it wraps, was marked by Outage.
+func IsOutage(err error) bool { return errors.As(err, new(outage)) }
+
 // ExitStatus is 0 for nil, 2 for an input error and 1 for any other.
 func ExitStatus(err error) int {
 	switch {

@@ -27,7 +27,7 @@ type Def[S any] struct {
 	// Schema describes the arguments. It is built on first use, and must not be changed.
 	Schema func() *jsonschema.Schema
 	// Run decodes the arguments and calls the function. Its error is a refusal
-	// that the caller can act on, unless it is marked with Outage.
+	// that the caller can act on, unless it is marked with fault.Outage.
 	Run func(ctx context.Context, state S, args json.RawMessage) (string, error)
 }
 
@@ -105,22 +105,6 @@ func Adapt[S, T any](set Set[T], part func(S) T) Set[S] {
 	}
 	return adapted
 }
-
-type outage struct{ error }
-
-func (o outage) Unwrap() error { return o.error }
-
-// Outage marks an error as a failure of ours, such as an unreachable store.
-// The step is retried, and the model is not told. It keeps nil as nil.
-func Outage(err error) error {
-	if err == nil {
-		return nil
-	}
-	return outage{err}
-}
-
-// IsOutage reports whether err was marked by Outage.
-func IsOutage(err error) bool { return errors.As(err, new(outage)) }
 
 // decode reads arguments strictly, and words each fault so that a model can mend it.
 func decode(raw json.RawMessage, schema *jsonschema.Schema, args any) error {

@@ -1,0 +1,167 @@
+package llm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/settings"
+	"docket/schemas"
+)
+
+const (
+	openAI       = "https://api.openai.com/v1"
+	namedPrefix  = "DOCKET_ENDPOINT_"
+	namedSuffix  = "_BASE_URL"
+	judgeName    = "judge"
+	responsesAPI = "responses"
+)
+
+var (
+	defaultModel = settings.Text("OPENAI_MODEL", "gpt-4o")
+	defaultAPI   = settings.Choice("DOCKET_OPENAI_API", "chat", responsesAPI)
+	prices       = settings.Text("DOCKET_PRICES", "")
+)
+
+// ErrNoModel is returned when no endpoint is set up.
+var ErrNoModel = fault.Input(errors.New(
+	"no model is configured: set OPENAI_API_KEY, or OPENAI_BASE_URL for a local OpenAI-compatible server"))
+
+// Endpoint is a provider that this process is set up for.
+type Endpoint struct {
+	// Name is empty for the default endpoint.
+	Name string
+	// URL identifies the endpoint, and holds no secret.
+	URL string
+
+	api         string
+	address     *url.URL
+	key         string
+	keyVariable string
+}
+
+// Endpoints reads the environment: the OPENAI_* endpoint, and one more for
+// each DOCKET_ENDPOINT_<NAME>_BASE_URL, with its own _API_KEY and _API.
+func Endpoints() ([]Endpoint, error) {
+	var endpoints []Endpoint
+	var errs []error
+	add := func(name, prefix, base, api string) {
+		endpoint, err := newEndpoint(name, prefix, base, api)
+		endpoints, errs = append(endpoints, endpoint), append(errs, err)
+	}
+	if base := env("OPENAI_BASE_URL"); base != "" || env("OPENAI_API_KEY") != "" {
+		add("", "OPENAI", cmp.Or(base, openAI), defaultAPI.Get())
+	}
+	for _, pair := range slices.Sorted(slices.Values(os.Environ())) {
+		variable, _, _ := strings.Cut(pair, "=")
+		prefix, isURL := strings.CutSuffix(variable, namedSuffix)
+		if name, ok := strings.CutPrefix(prefix, namedPrefix); ok && isURL && env(variable) != "" {
+			add(strings.ToLower(name), prefix, env(variable), cmp.Or(strings.ToLower(env(prefix+"_API")), defaultAPI.Default))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return endpoints, nil
+}
+
+func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+func newEndpoint(name, prefix, base, api string) (Endpoint, error) {
+	address, err := url.Parse(base)
+	if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
+		return Endpoint{}, fault.Inputf("%s%s must be an http:// or https:// URL, such as http://127.0.0.1:8080/v1", prefix, namedSuffix)
+	}
+	if api != defaultAPI.Default && api != responsesAPI {
+		return Endpoint{}, fault.Inputf("%s_API is %q: use chat or responses", prefix, api)
+	}
+	return Endpoint{
+		Name: name, api: api, address: address,
+		URL: address.Scheme + "://" + strings.ToLower(address.Host) + strings.TrimRight(address.Path, "/"),
+		key: env(prefix + "_API_KEY"), keyVariable: prefix + "_API_KEY",
+	}, nil
+}
+
+// Resolve turns a name into a model. An empty name is OPENAI_MODEL, and
+// "model@name" is a model at a named endpoint.
+func Resolve(name string) (schemas.Model, error) { return resolve(name, "") }
+
+// ResolveJudge is Resolve, except that a bare name is at the endpoint named
+// "judge" when there is one.
+func ResolveJudge(name string) (schemas.Model, error) { return resolve(name, judgeName) }
+
+func resolve(name, preferred string) (schemas.Model, error) {
+	endpoints, err := Endpoints()
+	if err != nil {
+		return schemas.Model{}, err
+	}
+	named := func(name string) int {
+		return slices.IndexFunc(endpoints, func(e Endpoint) bool { return strings.EqualFold(e.Name, name) })
+	}
+	name = cmp.Or(strings.TrimSpace(name), defaultModel.Get())
+	found := named(preferred)
+	// Some providers have an @ in their own model names, so only a known endpoint splits one.
+	if at := strings.LastIndex(name, "@"); at > 0 && named(name[at+1:]) >= 0 {
+		name, found = name[:at], named(name[at+1:])
+	} else if found < 0 {
+		found = named("")
+	}
+	if found < 0 {
+		return schemas.Model{}, ErrNoModel
+	}
+	price, err := priceOf(name)
+	return schemas.Model{Name: name, Endpoint: endpoints[found].URL, API: endpoints[found].api, Price: price}, err
+}
+
+// priceOf looks a model up in DOCKET_PRICES: "model=input/output[/cached], ...".
+func priceOf(model string) (*schemas.TokenPrice, error) {
+	var price *schemas.TokenPrice
+	for entry := range strings.SplitSeq(prices.Get(), ",") {
+		if strings.TrimSpace(entry) == "" {
+			continue
+		}
+		name, list, _ := strings.Cut(entry, "=")
+		figures, err := parseFigures(list)
+		if err != nil {
+			return nil, fault.Inputf("DOCKET_PRICES has %q: write model=input/output or model=input/output/cached, in dollars a million tokens", entry)
+		}
+		if strings.TrimSpace(name) == model {
+			figures = append(figures, figures[0])
+			price = &schemas.TokenPrice{Input: figures[0], Output: figures[1], Cached: figures[2]}
+		}
+	}
+	return price, nil
+}
+
+func parseFigures(list string) ([]float64, error) {
+	var figures []float64
+	for text := range strings.SplitSeq(list, "/") {
+		figure, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil || !(figure >= 0) || math.IsInf(figure, 0) {
+			return nil, fmt.Errorf("%q is not a price", text)
+		}
+		figures = append(figures, figure)
+	}
+	if len(figures) < 2 || len(figures) > 3 {
+		return nil, errors.New("two or three prices are needed")
+	}
+	return figures, nil
+}
+
+// Priced returns the usage of one call with its cost at the model's price.
+func Priced(usage schemas.Usage, model schemas.Model) schemas.Usage {
+	usage.CostUSD, usage.UnpricedCalls = 0, usage.Calls
+	if p := model.Price; p != nil {
+		fresh := float64(max(usage.InputTokens-usage.CachedTokens, 0))
+		usage.CostUSD = (fresh*p.Input + float64(usage.CachedTokens)*p.Cached + float64(usage.OutputTokens)*p.Output) / 1e6
+		usage.UnpricedCalls = 0
+	}
+	return usage
+}

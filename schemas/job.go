@@ -1,0 +1,155 @@
+// Package schemas holds the shapes that cross a boundary: job inputs and
+// results, as they appear in JSON, in workflow history and in the store.
+package schemas
+
+import "time"
+
+// Ref names a blob in the store by its content: "sha256:" and 64 hex digits.
+type Ref string
+
+// File is a named blob.
+type File struct {
+	Name string `json:"name"`
+	Ref  Ref    `json:"ref"`
+	Size int64  `json:"size,omitempty"`
+}
+
+// JobState is where a job stands.
+type JobState string
+
+// The states of a job. Running the job again resumes it from any but JobDone.
+const (
+	JobRunning JobState = "running"
+	// JobPaused makes no new model call until it is resumed.
+	JobPaused JobState = "paused"
+	// JobInterrupted is unfinished, and no process is working on it.
+	JobInterrupted JobState = "interrupted"
+	// JobStopped ended cleanly with work left, as when a budget runs out.
+	JobStopped   JobState = "stopped"
+	JobFailed    JobState = "failed"
+	JobCancelled JobState = "cancelled"
+	JobDone      JobState = "done"
+)
+
+// Ended reports whether the job's workflow is over.
+func (s JobState) Ended() bool { return s != JobRunning && s != JobPaused && s != JobInterrupted }
+
+// Run is what every workflow and activity of a job is told about it. It holds
+// no text of the user's, since it goes into workflow history.
+type Run struct {
+	Job  string `json:"id"`
+	Kind string `json:"kind"`
+	// Input is the kind's own input, as JSON.
+	Input Ref `json:"input"`
+	// Created is the job's one date, the same after any restart.
+	Created time.Time `json:"created"`
+	Models  []Model   `json:"models,omitempty"`
+	Limits  JobLimits `json:"limits,omitzero"`
+	// Queue is the task queue for the job's workflows and steps.
+	Queue string `json:"queue"`
+	// Attempt counts the times that the job's workflow was started, from 1.
+	Attempt int `json:"attempt"`
+	// Path names a child workflow within the job, and is empty for the root.
+	Path string `json:"path,omitempty"`
+}
+
+// ModelQueue is the task queue for the job's calls to one model.
+func (r Run) ModelQueue(m Model) string { return ModelQueue(r.Queue, m.Endpoint) }
+
+// JobLimits are not inputs: they may change while a job runs. Zero is no limit.
+type JobLimits struct {
+	Concurrency  int     `json:"concurrency,omitempty"`
+	BudgetUSD    float64 `json:"budget_usd,omitempty"`
+	BudgetTokens int64   `json:"budget_tokens,omitempty"`
+}
+
+// Job is a job's lasting record.
+type Job struct {
+	Run
+	Workflow string    `json:"workflow"`
+	Title    string    `json:"title"`
+	State    JobState  `json:"state"`
+	Updated  time.Time `json:"updated"`
+	// Output is where the command that started the job wants its files.
+	Output   string   `json:"output,omitempty"`
+	Progress Progress `json:"progress"`
+	// Result is the kind's own result, as JSON.
+	Result Ref    `json:"result,omitempty"`
+	Files  []File `json:"files,omitempty"`
+	// Error says why the job failed or stopped.
+	Error string `json:"error,omitempty"`
+	// BadInput is set when the job failed on input that it could not read.
+	BadInput bool `json:"bad_input,omitempty"`
+}
+
+// Outcome is what a job's workflow returns.
+type Outcome struct {
+	Result Ref    `json:"result,omitempty"`
+	Files  []File `json:"files,omitempty"`
+	// Stopped says why work is left. The job then ends as JobStopped, and
+	// running it again starts its workflow anew over the stored replies.
+	Stopped string `json:"stopped,omitempty"`
+}
+
+// Progress answers a workflow's "progress" query.
+type Progress struct {
+	// Phase is a few words on what is happening now.
+	Phase string `json:"phase,omitempty"`
+	// Done and Total count the job's own units, where it has them.
+	Done  int   `json:"done,omitempty"`
+	Total int   `json:"total,omitempty"`
+	Usage Usage `json:"usage"`
+	// Retrying says why a step is being tried again.
+	Retrying string  `json:"retrying,omitempty"`
+	Children []Child `json:"children,omitempty"`
+}
+
+// Child is a running child workflow: an agent, a document, a task.
+type Child struct {
+	WorkflowID string `json:"workflow_id"`
+	Name       string `json:"name"`
+	// Progress is filled in by whoever follows the job.
+	Progress *Progress `json:"progress,omitempty"`
+}
+
+// Failure is an error in a form that a workflow can pass on.
+type Failure struct {
+	Kind    FailureKind `json:"kind"`
+	Message string      `json:"message"`
+	// Detail is the provider's own message, which may quote a prompt.
+	Detail Ref `json:"detail,omitempty"`
+}
+
+// FailureKind is the type of a step's error.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	FailInput FailureKind = "input"
+	FailStore FailureKind = "store"
+	// FailAccess is a bad key, an exhausted quota or an unknown model: no
+	// other call to that model can succeed either.
+	FailAccess FailureKind = "model_access"
+	// FailRequest is one request that the provider refused.
+	FailRequest FailureKind = "model_request"
+	// FailOverflow is a request that is too long for the model.
+	FailOverflow FailureKind = "model_overflow"
+	// FailUnavailable is a provider that kept failing.
+	FailUnavailable FailureKind = "model_unavailable"
+	FailPaused      FailureKind = "paused"
+	FailCancelled   FailureKind = "cancelled"
+	FailOther       FailureKind = "other"
+)
+
+// The names of the query and the signal that every job's workflow answers.
+const (
+	QueryProgress = "progress"
+	SignalLimits  = "limits"
+)
+
+// The search attributes on a job's workflows, all keywords.
+const (
+	AttributeJob   = "DocketJob"
+	AttributeKind  = "DocketKind"
+	AttributeModel = "DocketModel"
+)

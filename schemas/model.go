@@ -1,0 +1,56 @@
+package schemas
+
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
+// Model is a model at an endpoint. The key is never part of it.
+type Model struct {
+	Name string `json:"name"`
+	// Endpoint is the base URL, without credentials or a query.
+	Endpoint string `json:"endpoint"`
+	// API is "chat" or "responses".
+	API   string      `json:"api"`
+	Price *TokenPrice `json:"price,omitempty"`
+}
+
+// TokenPrice is in US dollars for a million tokens.
+type TokenPrice struct {
+	Input  float64 `json:"input"`
+	Output float64 `json:"output"`
+	Cached float64 `json:"cached"`
+}
+
+// ModelQueue is the task queue, beside a job's queue, for one endpoint.
+func ModelQueue(queue, endpoint string) string {
+	sum := sha256.Sum256([]byte(endpoint))
+	return fmt.Sprintf("%s:model-%x", queue, sum[:6])
+}
+
+// Usage counts model calls and their tokens. Cached tokens are part of the
+// input, and reasoning tokens part of the output.
+type Usage struct {
+	Calls           int   `json:"calls"`
+	InputTokens     int64 `json:"input_tokens"`
+	CachedTokens    int64 `json:"cached_tokens"`
+	OutputTokens    int64 `json:"output_tokens"`
+	ReasoningTokens int64 `json:"reasoning_tokens,omitempty"`
+	// CostUSD covers the calls whose model has a price; UnpricedCalls are the rest.
+	CostUSD       float64 `json:"cost_usd,omitempty"`
+	UnpricedCalls int     `json:"unpriced_calls,omitempty"`
+}
+
+// Tokens is the input and the output together.
+func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }
+
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.Calls += other.Calls
+	u.InputTokens += other.InputTokens
+	u.CachedTokens += other.CachedTokens
+	u.OutputTokens += other.OutputTokens
+	u.ReasoningTokens += other.ReasoningTokens
+	u.CostUSD += other.CostUSD
+	u.UnpricedCalls += other.UnpricedCalls
+}
