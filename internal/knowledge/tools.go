@@ -1,0 +1,96 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"docket/internal/fence"
+	"docket/internal/tool"
+	"docket/schemas"
+)
+
+// Tools are an agent's tools for a library.
+var Tools = tool.Set[*Library]{
+	tool.NewReader("list_sources", "List the reference material: the user's sources, and the precedents in the vault.", listSources),
+	tool.NewReader("search_sources", "Search the reference material by keywords. Returns passages, the best first, each with its source and place.", searchSources),
+	tool.NewReader("read_source", "Read a source from a passage on, to see what surrounds a search hit.", readSource),
+}
+
+type listArgs struct {
+	Offset int `json:"offset,omitempty" jsonschema:"how many sources to skip"`
+}
+
+func listSources(_ context.Context, l *Library, args listArgs) (string, error) {
+	return Catalogue(l.sources, args.Offset, 0), nil
+}
+
+// Catalogue is a page of the list of sources, with what could not be read in each.
+func Catalogue(sources []schemas.Source, offset, limit int) string {
+	lines := make([]string, len(sources))
+	for i, source := range sources {
+		lines[i] = fmt.Sprintf("%q, %d characters", source.Name, source.Characters)
+		if len(source.Notes) > 0 {
+			lines[i] += ": " + strings.Join(source.Notes, "; ")
+		}
+	}
+	return tool.Page(lines, offset, limit, "sources")
+}
+
+type searchArgs struct {
+	Query  string `json:"query" jsonschema:"the words that the passage would use"`
+	Source string `json:"source,omitempty" jsonschema:"search only the source of this name"`
+	Offset int    `json:"offset,omitempty" jsonschema:"how many hits to skip"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"how many hits to return; 8 by default"`
+}
+
+func searchSources(ctx context.Context, l *Library, args searchArgs) (string, error) {
+	if args.Source != "" {
+		if _, err := findSource(l.sources, args.Source); err != nil {
+			return "", err
+		}
+	}
+	x, err := l.indexed(ctx)
+	if err != nil {
+		return "", err
+	}
+	hits := x.search(args.Query, args.Source)
+	if len(hits) == 0 {
+		return "No passage has any of those words.", nil
+	}
+	return tool.Page(fenced(hits), args.Offset, cmp.Or(args.Limit, 8), "hits"), nil
+}
+
+type readArgs struct {
+	Source string `json:"source" jsonschema:"the source's name"`
+	Offset int    `json:"offset,omitempty" jsonschema:"the passage to start at, as in a search hit"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"how many passages; as many as fit by default"`
+}
+
+func readSource(ctx context.Context, l *Library, args readArgs) (string, error) {
+	source, err := findSource(l.sources, args.Source)
+	if err != nil {
+		return "", err
+	}
+	all, err := l.passages(ctx, source)
+	if err != nil {
+		return "", err
+	}
+	return notes(source.Notes) + tool.Page(fenced(all), args.Offset, args.Limit, "passages"), nil
+}
+
+func notes(notes []string) string {
+	if len(notes) == 0 {
+		return ""
+	}
+	return "Note: " + strings.Join(notes, "; ") + ".\n"
+}
+
+func fenced(passages []schemas.Passage) []string {
+	blocks := make([]string, len(passages))
+	for i, p := range passages {
+		blocks[i] = fence.Data("source", p.Text, "name", p.Source, "place", p.Place, "offset", fmt.Sprint(p.Offset))
+	}
+	return blocks
+}

@@ -1,0 +1,177 @@
+package knowledge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"docket/internal/fence"
+	"docket/internal/fetch"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/internal/tool"
+	"docket/schemas"
+)
+
+// SearchURL is a SearXNG instance. Without one there is no web search.
+var SearchURL = settings.Text("DOCKET_SEARCH_URL", "")
+
+var extensions = map[string]string{"text/html": ".html", "application/xhtml+xml": ".html", "message/rfc822": ".eml"}
+
+// Download fetches a page, and gives the file name that says how to read it.
+func Download(ctx context.Context, address string) (name string, data []byte, err error) {
+	page, err := fetch.Get(ctx, address)
+	if err != nil {
+		return "", nil, err
+	}
+	name, data = "page", page.Body
+	if u, err := url.Parse(page.URL); err == nil && strings.Trim(u.Path, "/") != "" {
+		name = path.Base(u.Path)
+	}
+	if extension := extensions[page.MediaType]; !strings.HasSuffix(name, extension) {
+		name += extension
+	}
+	if page.Charset != "" && strings.HasPrefix(page.MediaType, "text/") {
+		data = []byte(page.Text())
+	}
+	return name, data, nil
+}
+
+// IngestURL is Ingest for a page, which it names by its address.
+func IngestURL(ctx context.Context, s *store.Store, address string) (schemas.Source, error) {
+	name, data, err := Download(ctx, address)
+	if err != nil {
+		return schemas.Source{}, err
+	}
+	source, err := Ingest(ctx, s, name, data)
+	if err != nil {
+		return source, fmt.Errorf("%s: %w", address, err)
+	}
+	source.Name = address
+	return source, nil
+}
+
+// Web is one job's view of the web. What it sees is stored, so that the job
+// sees the same again when it is resumed.
+type Web struct {
+	Store *store.Store
+	Job   string
+}
+
+// WebTools are an agent's tools for the web.
+var WebTools = tool.Set[Web]{
+	tool.NewReader("web_search", "Search the public web. The query leaves this organisation: never put a party's name or the document's words in it.", searchWeb),
+	tool.NewReader("read_web_page", "Read a page that web_search returned.", readWebPage),
+}
+
+type webHit struct {
+	URL     string `json:"url"`
+	Title   string `json:"title"`
+	Content string `json:"content"`
+}
+
+type webSearchArgs struct {
+	Query string `json:"query"`
+}
+
+func searchWeb(ctx context.Context, w Web, args webSearchArgs) (string, error) {
+	hits, err := remembered(ctx, w, "web-search", args.Query, func() ([]webHit, error) { return searxng(ctx, args.Query) })
+	if err != nil {
+		return "", err
+	}
+	if len(hits) == 0 {
+		return "The search found nothing.", nil
+	}
+	var blocks []string
+	for _, hit := range hits {
+		if err := w.Store.SetRecord(ctx, store.StepKey(w.Job, "web-hit", hit.URL), true); err != nil {
+			return "", err
+		}
+		blocks = append(blocks, fence.Data("source", hit.Title+"\n"+hit.Content, "url", hit.URL))
+	}
+	return tool.Page(blocks, 0, 0, "hits"), nil
+}
+
+// remembered is store.Once for a tool: the web's failure is for the model to
+// hear of, and the store's is an outage.
+func remembered[T any](ctx context.Context, w Web, step, subject string, get func() (T, error)) (T, error) {
+	type outcome struct {
+		Value   T      `json:"value"`
+		Refusal string `json:"refusal,omitempty"`
+	}
+	seen, err := store.Once(ctx, w.Store, store.StepKey(w.Job, step, subject), func() (outcome, error) {
+		value, err := get()
+		if err != nil {
+			return outcome{Refusal: err.Error()}, ctx.Err()
+		}
+		return outcome{Value: value}, nil
+	})
+	if err == nil && seen.Refusal != "" {
+		return seen.Value, errors.New(seen.Refusal)
+	}
+	return seen.Value, err
+}
+
+// searxng asks the operator's own endpoint, which may be on a private network.
+func searxng(ctx context.Context, query string) ([]webHit, error) {
+	endpoint, err := url.Parse(SearchURL.Get())
+	if err != nil || !fetch.IsURL(SearchURL.Get()) {
+		return nil, fmt.Errorf("web search is not set up: %s is not an http or https URL", SearchURL.Name)
+	}
+	if path.Base(endpoint.Path) != "search" {
+		endpoint = endpoint.JoinPath("search")
+	}
+	values := endpoint.Query()
+	values.Set("q", query)
+	values.Set("format", "json")
+	endpoint.RawQuery = values.Encode()
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, endpoint.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil { // unwrapped, since the URL may hold a token
+		return nil, fmt.Errorf("the search service did not answer: %w", errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the search service answered %s (SearXNG needs json among its search.formats)", response.Status)
+	}
+	var found struct {
+		Results []webHit `json:"results"`
+	}
+	if err := json.NewDecoder(io.LimitReader(response.Body, settings.MaxPageSize.Get())).Decode(&found); err != nil {
+		return nil, fmt.Errorf("the search service's answer is not SearXNG's JSON: %w", err)
+	}
+	return found.Results[:min(len(found.Results), 10)], nil
+}
+
+type webPageArgs struct {
+	URL    string `json:"url" jsonschema:"exactly as web_search gave it"`
+	Offset int    `json:"offset,omitempty" jsonschema:"the passage to start at"`
+}
+
+// readWebPage takes no address of the model's making, or text planted in a
+// source could have it send the contract away in a URL.
+func readWebPage(ctx context.Context, w Web, args webPageArgs) (string, error) {
+	_, err := store.GetRecord[bool](ctx, w.Store, store.StepKey(w.Job, "web-hit", args.URL))
+	if errors.Is(err, store.ErrNotFound) {
+		return "", errors.New("only a URL that web_search returned can be read")
+	} else if err != nil {
+		return "", err
+	}
+	source, err := remembered(ctx, w, "web-page", args.URL, func() (schemas.Source, error) { return IngestURL(ctx, w.Store, args.URL) })
+	if err != nil {
+		return "", err
+	}
+	return readSource(ctx, NewLibrary(w.Store, []schemas.Source{source}), readArgs{Source: source.Name, Offset: args.Offset})
+}
