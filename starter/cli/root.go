@@ -30,6 +30,7 @@ func newRoot() *cobra.Command {
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
 
 	lab := group("lab", "Run and grade the Legal Agent Benchmark")
+	lab.AddCommand(newLabValidate())
 
 	mcp := group("mcp", "Serve Docket's tools to an MCP client")
 

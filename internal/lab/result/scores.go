@@ -88,7 +88,7 @@ type Match struct {
 	Expected string `json:"expected"`
 	// File is the path below the output folder, or empty if none was found.
 	File string `json:"file"`
-	// How is "exact", "name", "extension", "words" or "missing".
+	// How is "exact", "name", "words", "extension", "stem" or "missing".
 	How string `json:"how"`
 }
 
