@@ -1,0 +1,152 @@
+package model
+
+import (
+	"slices"
+
+	"docket/internal/docx/ooxml"
+)
+
+type journalEntry struct {
+	node Node
+	was  link
+}
+
+// change returns a node's link for writing, and notes how to restore it.
+func (d *Document) change(n Node) *link {
+	if d.opened > 0 {
+		d.journal = append(d.journal, journalEntry{n, d.links[n]})
+	}
+	return &d.links[n]
+}
+
+// attach puts n into parent before the child next, or last when next is 0.
+func (d *Document) attach(n, parent, next Node) {
+	prev := d.Last(parent)
+	if next != 0 {
+		prev, d.change(next).prev = d.Prev(next), n
+	} else {
+		d.change(parent).last = n
+	}
+	if prev != 0 {
+		d.change(prev).next = n
+	} else {
+		d.change(parent).first = n
+	}
+	l := d.change(n)
+	l.parent, l.prev, l.next = parent, prev, next
+}
+
+func (d *Document) detach(n Node) {
+	l := d.links[n]
+	if l.parent == 0 {
+		return
+	}
+	if l.next != 0 {
+		d.change(l.next).prev = l.prev
+	} else {
+		d.change(l.parent).last = l.prev
+	}
+	if l.prev != 0 {
+		d.change(l.prev).next = l.next
+	} else {
+		d.change(l.parent).first = l.next
+	}
+	detached := d.change(n)
+	detached.parent, detached.prev, detached.next = 0, 0, 0
+}
+
+// Insert puts one element into parent before the child next, or last when next
+// is 0, and returns its node. The XML must be well formed.
+func (d *Document) Insert(parent, next Node, xml string) Node {
+	s := ooxml.Scanner{Source: xml}
+	s.Child()
+	n := d.scanBlock(&s, "")
+	d.attach(n, parent, next)
+	d.recount(n)
+	return n
+}
+
+// InsertAfter puts one element after a node.
+func (d *Document) InsertAfter(n Node, xml string) Node { return d.Insert(d.Parent(n), d.Next(n), xml) }
+
+// InsertBefore puts one element before a node.
+func (d *Document) InsertBefore(n Node, xml string) Node { return d.Insert(d.Parent(n), n, xml) }
+
+// Move puts a node into parent before the child next, or last when next is 0.
+func (d *Document) Move(n, parent, next Node) {
+	d.detach(n)
+	d.attach(n, parent, next)
+	d.recount(n)
+}
+
+// Remove takes a node out of the document.
+func (d *Document) Remove(n Node) {
+	d.recount(n)
+	d.detach(n)
+}
+
+// SetSource replaces the XML of a leaf. A paragraph keeps its id, and its text
+// boxes may be placeholders or written out.
+func (d *Document) SetSource(n Node, xml string) {
+	old := d.links[n].block
+	if xml == old.start {
+		return
+	}
+	// The text of a paragraph decides no number, and most edits change only that.
+	counts := old.name != "w:p" || d.First(n) != 0 || ooxml.Child(old.start, "w:pPr") != ooxml.Child(xml, "w:pPr")
+	if counts {
+		d.recount(n)
+	}
+	if old.name == "w:p" {
+		xml = d.liftBoxes(xml)
+	}
+	d.change(n).block = &block{name: old.name, lead: old.lead, id: old.id, series: old.series, start: xml}
+	d.adoptBoxes(n)
+	if counts || d.First(n) != 0 {
+		d.recount(n)
+	}
+}
+
+// SetStartTag replaces the start tag of a container.
+func (d *Document) SetStartTag(n Node, tag string) {
+	old := d.links[n].block
+	d.change(n).block = &block{name: old.name, lead: old.lead, start: tag, end: old.end, container: true}
+}
+
+// Checkpoint is a state of a Document to return to.
+type Checkpoint struct {
+	state
+	links, journal int
+}
+
+// Checkpoint marks the present state. It holds for d and for later clones of d.
+func (d *Document) Checkpoint() Checkpoint { return Checkpoint{d.state, len(d.links), len(d.journal)} }
+
+// Rollback undoes every change since a checkpoint, and voids later checkpoints.
+func (d *Document) Rollback(to Checkpoint) {
+	for _, entry := range slices.Backward(d.journal[to.journal:]) {
+		d.links[entry.node] = entry.was
+	}
+	for _, l := range d.links[to.links:] {
+		if l.id != "" {
+			delete(d.added, l.id)
+			d.counts[l.series]--
+		}
+	}
+	d.state, d.links, d.journal = to.state, d.links[:to.links], d.journal[:to.journal]
+}
+
+// Changed lists the leaves that were added or given other XML since a
+// checkpoint, or since the file was opened for the zero Checkpoint. Some may
+// have been removed since.
+func (d *Document) Changed(since Checkpoint) []Node {
+	var changed []Node
+	for _, entry := range d.journal[since.journal:] {
+		n := entry.node
+		if !d.IsContainer(n) && (entry.was.block != d.links[n].block || int(n) >= max(since.links, d.opened)) {
+			changed = append(changed, n)
+		}
+	}
+	slices.Sort(changed)
+	return slices.Compact(changed)
+}

@@ -1,0 +1,79 @@
+package model
+
+import (
+	"strings"
+
+	"docket/internal/docx/ooxml"
+)
+
+// Field is a field that starts and ends in one paragraph.
+type Field struct {
+	// Code is the instruction, such as `REF _Ref1 \r \h`, however many runs it spans.
+	Code string
+	// Pieces[From:To] is the whole field, and Pieces[ResultFrom:ResultTo] what it shows.
+	From, To, ResultFrom, ResultTo int
+	// Simple is the w:fldSimple wrapper, for a field that is written as one.
+	Simple *Wrapper
+}
+
+// Kind is the first word of the code in capitals, such as "REF".
+func (f Field) Kind() string {
+	kind, _, _ := strings.Cut(strings.TrimSpace(f.Code), " ")
+	return strings.ToUpper(kind)
+}
+
+// FieldCharacter is begin, separate or end for a w:fldChar, and otherwise "".
+func (p Piece) FieldCharacter() string {
+	if p.Name != "w:fldChar" {
+		return ""
+	}
+	return ooxml.Attr(p.XML, "w:fldCharType")
+}
+
+// Fields lists the paragraph's fields that are not deleted, in the order in which they end.
+func (p *Paragraph) Fields() []Field {
+	var fields, open []Field
+	for i := 0; i < len(p.Pieces); i++ {
+		piece := p.Pieces[i]
+		if simple := piece.Within("w:fldSimple"); simple != nil && (i == 0 || !simple.Holds(p.Pieces[i-1].In)) {
+			to, present := i, false
+			for ; to < len(p.Pieces) && simple.Holds(p.Pieces[to].In); to++ {
+				present = present || p.Pieces[to].Deletion() == nil
+			}
+			if present {
+				fields = append(fields, Field{ooxml.Attr(simple.Start, "w:instr"), i, to, i, to, simple})
+			}
+		}
+		if piece.Name != "w:fldChar" && piece.Name != "w:instrText" || piece.Deletion() != nil {
+			continue
+		}
+		last := len(open) - 1
+		switch character := piece.FieldCharacter(); {
+		case character == "begin":
+			open = append(open, Field{From: i})
+		case last < 0:
+		case character == "separate":
+			open[last].ResultFrom = i + 1
+		case character == "end":
+			field := open[last]
+			if field.To, field.ResultTo = i+1, i; field.ResultFrom == 0 {
+				field.ResultFrom = i
+			}
+			fields, open = append(fields, field), open[:last]
+		default:
+			s := ooxml.Scanner{Source: piece.XML}
+			s.Child()
+			open[last].Code += s.Content()
+		}
+	}
+	return fields
+}
+
+// Offset is where Pieces[i] starts in Text.
+func (p *Paragraph) Offset(i int) int {
+	offset := 0
+	for _, piece := range p.Pieces[:i] {
+		offset += len(piece.Current())
+	}
+	return offset
+}

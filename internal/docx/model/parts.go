@@ -1,0 +1,105 @@
+package model
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/opc"
+)
+
+// Strict reports whether the file is in strict OOXML, whose namespaces differ.
+func (d *Document) Strict() bool {
+	return ooxml.Attr(d.StartTag(d.stories[0].Root), "xmlns:w") == ooxml.StrictMain
+}
+
+// RelationshipNamespace is what the prefix r stands for in this file. The type of
+// a standard link is that, a slash, and the link's kind.
+func (d *Document) RelationshipNamespace() string {
+	if d.Strict() {
+		return ooxml.StrictRelationships
+	}
+	return ooxml.Relationships
+}
+
+// Part returns the name and the XML of the part of a kind, such as "styles",
+// that the main part links to. Both are empty if there is none.
+func (d *Document) Part(kind string) (name, xml string, err error) {
+	if name, err = d.Package.Related(d.MainPart(), kind); name == "" {
+		return "", "", err
+	}
+	xml, err = d.Package.XML(name)
+	return name, xml, err
+}
+
+// EnsurePart is Part, but adds an empty part if there is none. The kind is one
+// whose root element and content type are named after it: styles, numbering,
+// settings, comments, footnotes or endnotes.
+func (d *Document) EnsurePart(kind string) (name, xml string, err error) {
+	if name, xml, err = d.Part(kind); name != "" || err != nil {
+		return name, xml, err
+	}
+	namespace := ooxml.Main
+	if d.Strict() {
+		namespace = ooxml.StrictMain
+	}
+	xml = ooxml.Declaration + ooxml.Tag("w:"+kind, "xmlns:w", namespace)
+	name, err = d.AddPart(kind, d.RelationshipNamespace()+"/"+kind, xml)
+	return name, xml, err
+}
+
+// AddPart adds a WordprocessingML part of a kind beside the main part, links the
+// main part to it, and returns its name. If it holds text, it becomes a story.
+func (d *Document) AddPart(kind, linkType, xml string) (string, error) {
+	name := path.Join(path.Dir(d.MainPart()), kind+".xml")
+	for n := 1; d.Package.Has(name); n++ {
+		name = path.Join(path.Dir(d.MainPart()), kind+strconv.Itoa(n)+".xml")
+	}
+	contentType := "application/vnd.openxmlformats-officedocument.wordprocessingml." + kind + "+xml"
+	if err := d.Package.Add(name, contentType, []byte(xml)); err != nil {
+		return "", err
+	}
+	if _, err := d.Package.Relate(d.MainPart(), opc.Relationship{Type: linkType, Target: name}); err != nil {
+		return "", err
+	}
+	for _, known := range storyRelationships {
+		if known.link == kind {
+			return name, d.loadStory(known.story, name)
+		}
+	}
+	return name, nil
+}
+
+// SetPart replaces a part that is not a story, and reads the styles and lists again.
+func (d *Document) SetPart(name, xml string) error {
+	d.Package.Set(name, []byte(xml))
+	d.numbers = new(numbers)
+	return d.loadDefinitions()
+}
+
+// Declare makes a story's root declare a prefix that new markup in it uses.
+// Readers are told to ignore a namespace of Microsoft's that they do not know.
+func (d *Document) Declare(story Story, prefix, namespace string) {
+	tag := d.StartTag(story.Root)
+	if ooxml.Attr(tag, "xmlns:"+prefix) != "" {
+		return
+	}
+	tag = ooxml.SetAttr(tag, "xmlns:"+prefix, namespace)
+	if ignorable := strings.Fields(ooxml.Attr(tag, "mc:Ignorable")); strings.Contains(namespace, "microsoft.com") && !slices.Contains(ignorable, prefix) {
+		tag = ooxml.SetAttr(tag, "xmlns:mc", ooxml.Compatibility)
+		tag = ooxml.SetAttr(tag, "mc:Ignorable", strings.Join(append(ignorable, prefix), " "))
+	}
+	d.SetStartTag(story.Root, tag)
+}
+
+// Entry finds a note or a comment by the kind of its story and its w:id. It is 0 if there is none.
+func (d *Document) Entry(kind, id string) Node {
+	for n := range d.Children(d.Story(kind).Root) {
+		if ooxml.Attr(d.StartTag(n), "w:id") == id {
+			return n
+		}
+	}
+	return 0
+}

@@ -1,0 +1,149 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"docket/internal/docx/ooxml"
+)
+
+// scanBlock makes nodes of the element at the scanner, and returns the top one.
+func (d *Document) scanBlock(s *ooxml.Scanner, lead string) Node {
+	b := &block{name: s.Name, lead: lead, container: containers[s.Name]}
+	n := d.newNode(b)
+	switch {
+	case b.name == "w:p":
+		d.name(n)
+		b.start = d.liftBoxes(s.Element())
+		d.adoptBoxes(n)
+	case !b.container:
+		b.start = s.Element()
+	case s.Token == ooxml.Empty:
+		b.start = s.Raw()
+	default:
+		b.start = s.Raw()
+		from := s.To
+		for ; s.Child(); from = s.To {
+			d.attach(d.scanBlock(s, s.Source[from:s.From]), n, 0)
+		}
+		b.end = s.Source[from:s.To]
+	}
+	return n
+}
+
+func (d *Document) newNode(b *block) Node {
+	d.links = append(d.links, link{block: b})
+	return Node(len(d.links) - 1)
+}
+
+// name gives a new paragraph its id.
+func (d *Document) name(n Node) {
+	b := d.links[n].block
+	if d.opened == 0 {
+		d.own = append(d.own, n)
+		b.id = "p" + strconv.Itoa(len(d.own))
+		return
+	}
+	d.counts[d.series]++
+	number := d.counts[d.series]
+	if d.series == "" {
+		number += len(d.own)
+	}
+	b.id, b.series = "p"+d.series+strconv.Itoa(number), d.series
+	d.added[b.id] = n
+}
+
+// SetSeries makes the paragraphs that are added from now on count from 1 under
+// a name of their own: series "a" gives pa1, pa2. Copies that are edited apart
+// and in different series then never give two paragraphs one id. The name must
+// not end in a digit, and "" is the file's own series.
+func (d *Document) SetSeries(name string) { d.series = name }
+
+// placeholder starts what stands for a text box in its host paragraph. It is
+// followed by the box's node and that of its fallback copy.
+const placeholder = `<w:txbxContent docket-box="`
+
+// liftBoxes makes nodes of a paragraph's text boxes, and returns the paragraph
+// with placeholders for them.
+func (d *Document) liftBoxes(paragraph string) string {
+	if !strings.Contains(paragraph, "<w:txbxContent") {
+		return paragraph
+	}
+	var lifted strings.Builder
+	var chosen []Node // boxes of the current mc:AlternateContent that await their copy
+	done, fallbacks := 0, 0
+	for s := (ooxml.Scanner{Source: paragraph}); s.Next(); {
+		switch {
+		case s.Name == "mc:AlternateContent" && fallbacks == 0:
+			chosen = nil
+		case s.Name == "mc:Fallback" && s.Token == ooxml.Start:
+			fallbacks++
+		case s.Name == "mc:Fallback" && s.Token == ooxml.End:
+			fallbacks--
+		case s.Name != "w:txbxContent" || s.Token != ooxml.Start:
+		case fallbacks == 0:
+			lifted.WriteString(paragraph[done:s.From])
+			chosen = append(chosen, d.scanBlock(&s, ""))
+			fmt.Fprintf(&lifted, `%s%d 0"/>`, placeholder, chosen[len(chosen)-1])
+			done = s.To
+		case len(chosen) == 0:
+			s.Element()
+		default:
+			lifted.WriteString(paragraph[done:s.From])
+			copied := d.newNode(&block{name: s.Name, mirrored: d.XML(chosen[0]), start: s.Element()})
+			fmt.Fprintf(&lifted, `%s%d %d"/>`, placeholder, chosen[0], copied)
+			chosen, done = chosen[1:], s.To
+		}
+	}
+	return lifted.String() + paragraph[done:]
+}
+
+// cutPlaceholder splits XML around its first placeholder. box is 0 if it has none.
+func cutPlaceholder(xml string) (before string, box, copied Node, after string) {
+	before, rest, found := strings.Cut(xml, placeholder)
+	if found {
+		rest, after, _ = strings.Cut(rest, `"/>`)
+		_, _ = fmt.Sscan(rest, &box, &copied) // we wrote it
+	}
+	return before, box, copied, after
+}
+
+// Boxes lists the text boxes that have a placeholder in XML, such as a piece's.
+func Boxes(xml string) []Node {
+	var boxes []Node
+	for xml != "" {
+		var box, copied Node
+		if _, box, copied, xml = cutPlaceholder(xml); box != 0 && copied == 0 {
+			boxes = append(boxes, box)
+		}
+	}
+	return boxes
+}
+
+// Expand fills in the text boxes of XML that came from this document's paragraphs.
+func (d *Document) Expand(xml string) string {
+	var expanded strings.Builder
+	for xml != "" {
+		before, box, copied, after := cutPlaceholder(xml)
+		expanded.WriteString(before)
+		content := d.XML(box)
+		if copied != 0 && d.links[copied].mirrored == content {
+			content = d.Source(copied)
+		}
+		expanded.WriteString(content)
+		xml = after
+	}
+	return expanded.String()
+}
+
+// adoptBoxes makes a paragraph's children the boxes that it has placeholders for.
+func (d *Document) adoptBoxes(n Node) {
+	for box := range d.Children(n) {
+		d.detach(box)
+	}
+	for _, box := range Boxes(d.Source(n)) {
+		d.detach(box)
+		d.attach(box, n, 0)
+	}
+}

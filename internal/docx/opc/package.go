@@ -1,0 +1,204 @@
+// Package opc opens and saves the zip package that holds a Word file's parts.
+//
+// A Package is a value: a copy is independent of the original and shares its
+// parts. Parts are unpacked when first read, and one that was never replaced is
+// saved as the compressed bytes that it came as.
+package opc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zip"
+
+	"docket/internal/docx/ooxml"
+	"docket/internal/fault"
+	"docket/internal/files"
+	"docket/internal/settings"
+)
+
+// Package is the parts of a file, by names such as "word/document.xml". The
+// zero value is an empty package.
+type Package struct {
+	parts []*part
+	index map[string]*part
+}
+
+type part struct {
+	name  string
+	entry *zip.File // nil once replaced
+	data  func() ([]byte, error)
+	xml   func() (string, error)
+}
+
+func newPart(name string, entry *zip.File, data func() ([]byte, error)) *part {
+	return &part{name: name, entry: entry, data: data, xml: sync.OnceValues(func() (string, error) {
+		raw, err := data()
+		if err != nil {
+			return "", err
+		}
+		xml, err := ooxml.Decode(raw)
+		if err != nil {
+			return "", fault.Inputf("the part %s cannot be read: %w", name, err)
+		}
+		return xml, nil
+	})}
+}
+
+// key folds the spellings that name one part.
+func key(name string) string {
+	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
+}
+
+// Open reads a package's table of contents and checks it against the limits.
+// The package keeps data, which must not change. Every error is an input error.
+func Open(data []byte) (Package, error) {
+	if int64(len(data)) > settings.MaxFileSize.Get() {
+		return Package{}, files.TooLarge("the file", settings.MaxFileSize)
+	}
+	if err := otherFormat(data); err != nil {
+		return Package{}, fault.Input(err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no name is ever used as a path
+		return Package{}, fault.Inputf("the file is a truncated or damaged zip; get a fresh copy (%w)", err)
+	}
+	if err := checkLimits(archive.File); err != nil {
+		return Package{}, err
+	}
+	p := Package{index: map[string]*part{}}
+	for _, entry := range archive.File {
+		if entry.Flags&1 != 0 {
+			return Package{}, fault.Input(errEncrypted)
+		}
+		if p.Has(entry.Name) {
+			return Package{}, fault.Inputf("the file is damaged: it holds the part %.80q twice", entry.Name)
+		}
+		added := newPart(entry.Name, entry, func() ([]byte, error) { return unpack(entry) })
+		p.parts, p.index[key(entry.Name)] = append(p.parts, added), added
+	}
+	return p, nil
+}
+
+func checkLimits(entries []*zip.File) error {
+	if limit := settings.MaxZipEntries; len(entries) > limit.Get() {
+		return fault.Inputf("the file has %d zip entries, more than the limit of %d (%s)", len(entries), limit.Get(), limit.Name)
+	}
+	room := uint64(settings.MaxUnpackedSize.Get())
+	for _, entry := range entries {
+		if entry.UncompressedSize64 > room {
+			return files.TooLarge("the file, once unpacked,", settings.MaxUnpackedSize)
+		}
+		room -= entry.UncompressedSize64
+	}
+	return nil
+}
+
+// unpack trusts the entry's stated size, since the zip reader fails past it.
+func unpack(entry *zip.File) ([]byte, error) {
+	const bestRatio = 1032 // of deflate, so that a false size cannot reserve memory
+	var data bytes.Buffer
+	data.Grow(int(min(entry.UncompressedSize64, entry.CompressedSize64*bestRatio, 64<<20)) + bytes.MinRead)
+	r, err := entry.Open()
+	if err == nil {
+		defer r.Close()
+		_, err = io.Copy(&data, r)
+	}
+	if err != nil {
+		return nil, fault.Inputf("the file is a damaged zip: the part %s cannot be unpacked (%w)", entry.Name, err)
+	}
+	return data.Bytes(), nil
+}
+
+// Names lists the parts in the order of the file.
+func (p Package) Names() []string {
+	names := make([]string, len(p.parts))
+	for i, part := range p.parts {
+		names[i] = part.name
+	}
+	return names
+}
+
+// Has reports whether there is a part of that name.
+func (p Package) Has(name string) bool { return p.index[key(name)] != nil }
+
+// Bytes returns a part as it is stored, or nil if there is none.
+func (p Package) Bytes(name string) ([]byte, error) {
+	if part := p.index[key(name)]; part != nil {
+		return part.data()
+	}
+	return nil, nil
+}
+
+// XML returns a part as ooxml.Decode reads it, or "" if there is none.
+func (p Package) XML(name string) (string, error) {
+	if part := p.index[key(name)]; part != nil {
+		return part.xml()
+	}
+	return "", nil
+}
+
+// Set replaces or adds a part. To add one that Word will find, use Add.
+func (p *Package) Set(name string, data []byte) {
+	added := newPart(name, nil, func() ([]byte, error) { return data, nil })
+	index := map[string]*part{}
+	maps.Copy(index, p.index)
+	p.parts = slices.Clone(p.parts)
+	if old := index[key(name)]; old != nil {
+		added.name = old.name
+		p.parts[slices.Index(p.parts, old)] = added
+	} else {
+		p.parts = append(p.parts, added)
+	}
+	index[key(name)] = added
+	p.index = index
+}
+
+func (p *Package) drop(name string) {
+	old := p.index[key(name)]
+	p.parts = slices.DeleteFunc(slices.Clone(p.parts), func(other *part) bool { return other == old })
+	p.index = maps.Clone(p.index)
+	delete(p.index, key(name))
+}
+
+// Save writes the package. The same parts always give the same bytes.
+func (p Package) Save() ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, part := range p.parts {
+		if err := part.save(archive); err != nil {
+			return nil, fmt.Errorf("saving the part %s: %w", part.name, err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		return nil, fmt.Errorf("saving the file: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+func (p *part) save(archive *zip.Writer) error {
+	if p.entry != nil && strings.HasSuffix(p.name, "/") {
+		_, err := archive.Create(p.name) // a folder's entry may not be copied with content
+		return err
+	}
+	if p.entry != nil {
+		return archive.Copy(p.entry)
+	}
+	data, err := p.data()
+	if err != nil {
+		return err
+	}
+	w, err := archive.CreateHeader(&zip.FileHeader{Name: p.name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(data)
+	return err
+}
