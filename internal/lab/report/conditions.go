@@ -1,0 +1,126 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/internal/lab/result"
+)
+
+// Setup is what is under test: the model and the agent around it.
+type Setup struct {
+	Model           string   `json:"model"`
+	Agent           string   `json:"agent,omitempty"`
+	ReasoningEffort *string  `json:"reasoning_effort"`
+	Temperature     *float64 `json:"temperature"`
+	Skills          []string `json:"skills,omitempty"`
+	Compaction      string   `json:"compaction,omitempty"`
+	PromptHash      string   `json:"prompt_hash,omitempty"`
+}
+
+func setupOf(c result.Config) Setup {
+	return Setup{c.Model, c.Agent, c.ReasoningEffort, c.Temperature, slices.Sorted(slices.Values(c.Skills)), c.Compaction, c.PromptHash}
+}
+
+// Conditions are the judges and the limits, which runs must share to be ranked
+// together. A zero value was not recorded.
+type Conditions struct {
+	Judges []string `json:"judges"`
+	// JudgeModes and PromptVersions have one element unless the judges differ in them.
+	JudgeModes     []string `json:"judge_modes"`
+	PromptVersions []string `json:"prompt_versions"`
+	MaxTurns       int      `json:"max_turns"`
+	// Shell is whether the agent had one: "yes", "no" or empty.
+	Shell        string  `json:"shell"`
+	ShellTimeout float64 `json:"shell_timeout"`
+}
+
+func conditionsOf(loaded result.Run) Conditions {
+	config := loaded.Config
+	c := Conditions{Judges: []string{}, JudgeModes: []string{}, PromptVersions: []string{}, MaxTurns: config.MaxTurns}
+	switch {
+	case config.Sandbox == "none":
+		c.Shell = "no"
+	case config.Sandbox != "" || config.SandboxImage != nil:
+		c.Shell, c.ShellTimeout = "yes", config.ShellTimeout
+	}
+	for _, s := range loaded.Scores {
+		c.Judges = append(c.Judges, judgeName(s))
+		c.JudgeModes = appendNew(c.JudgeModes, s.JudgeMode)
+		c.PromptVersions = appendNew(c.PromptVersions, s.PromptVersion)
+	}
+	return c
+}
+
+func appendNew(list []string, item string) []string {
+	if item == "" || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// String tells any two conditions apart, and so serves as their key.
+func (c Conditions) String() string {
+	parts := []string{"judged by " + strings.Join(c.Judges, " and ")}
+	if len(c.JudgeModes) > 0 {
+		parts = append(parts, strings.Join(c.JudgeModes, " and ")+" mode")
+	}
+	if len(c.PromptVersions) > 0 {
+		parts = append(parts, "prompt "+strings.Join(c.PromptVersions, " and "))
+	}
+	if c.MaxTurns > 0 {
+		parts = append(parts, fmt.Sprintf("%d turns", c.MaxTurns))
+	}
+	switch {
+	case c.Shell == "yes":
+		parts = append(parts, fmt.Sprintf("shell (%g s)", c.ShellTimeout))
+	case c.Shell == "no":
+		parts = append(parts, "no shell")
+	case c.MaxTurns == 0:
+		parts = append(parts, "limits not recorded")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (s Setup) key() string {
+	data, _ := json.Marshal(s) // its numbers came from JSON, so they encode
+	return digest(data)[:6]
+}
+
+// nameModels gives each set-up a name of its own, so that two agents on one
+// model are never averaged. The plain name serves where there is only one.
+func nameModels(runs []*Run) {
+	setups := map[string]map[string]Setup{}
+	for _, r := range runs {
+		if setups[r.setup.Model] == nil {
+			setups[r.setup.Model] = map[string]Setup{}
+		}
+		setups[r.setup.Model][r.setup.key()] = r.setup
+	}
+	for _, r := range runs {
+		r.Model = r.setup.Model
+		siblings := setups[r.Model]
+		if len(siblings) == 1 {
+			continue
+		}
+		label, alike := r.setup.effort(), 0
+		for _, sibling := range siblings {
+			if sibling.effort() == label {
+				alike++
+			}
+		}
+		if alike > 1 {
+			label = "set-up " + r.setup.key()
+		}
+		r.Model += " (" + label + ")"
+	}
+}
+
+func (s Setup) effort() string {
+	if s.ReasoningEffort == nil || *s.ReasoningEffort == "" {
+		return "default effort"
+	}
+	return *s.ReasoningEffort + " effort"
+}

@@ -1,0 +1,184 @@
+package report
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+
+	"docket/internal/lab/result"
+)
+
+// Reward is one criterion of one graded run, as a training signal.
+type Reward struct {
+	RunID     string `json:"run_id"`
+	Task      string `json:"task"`
+	Area      string `json:"area"`
+	Model     string `json:"model"`
+	Rubric    string `json:"rubric"`
+	Criterion string `json:"criterion_id"`
+	Title     string `json:"title"`
+	// Reward is the share of the judges that passed the criterion.
+	Reward float64 `json:"reward"`
+	// TaskReward is the share that passed every criterion of the run.
+	TaskReward float64           `json:"task_reward"`
+	Verdicts   map[string]string `json:"verdicts"`
+	Mark       *Mark             `json:"mark,omitempty"`
+}
+
+// Rewards yields the criteria of the graded runs. A run that lacks a verdict
+// yields nothing: a zero for it would teach a model something untrue.
+func (results *Results) Rewards() iter.Seq[Reward] {
+	return func(yield func(Reward) bool) {
+		for _, r := range graded(results.Runs) {
+			marks, taskReward := latestMarks(r.marks), r.judgesPassing()
+			for _, o := range r.outcomes {
+				reward := Reward{r.ID, r.Task, r.Area, r.Model, r.rubric, o.id, o.title, o.reward(), taskReward, map[string]string{}, nil}
+				for i, judge := range r.conditions.Judges {
+					reward.Verdicts[judge] = result.Fail
+					if o.passes[i] {
+						reward.Verdicts[judge] = result.Pass
+					}
+				}
+				if mark, ok := marks[o.id]; ok {
+					reward.Mark = &mark
+				}
+				if !yield(reward) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Submission is results that someone else can check and rank.
+type Submission struct {
+	Manifest Manifest       `json:"manifest"`
+	Runs     []SubmittedRun `json:"runs"`
+}
+
+// Manifest states the conditions of a submission.
+type Manifest struct {
+	Format string `json:"format"`
+	// Complete is whether every expected run is graded.
+	Complete bool            `json:"complete"`
+	Entries  []ManifestEntry `json:"entries"`
+}
+
+// ManifestEntry is one model under one set of conditions.
+type ManifestEntry struct {
+	Model      string     `json:"model"`
+	Setup      Setup      `json:"setup"`
+	Conditions Conditions `json:"conditions"`
+	// Comparable is the same for two entries, of any submissions, only if they
+	// have the same tasks, rubrics, judges and limits.
+	Comparable string        `json:"comparable"`
+	Tasks      []TaskVersion `json:"tasks"`
+	Scores     Tally         `json:"scores"`
+}
+
+// TaskVersion is a task, the version of its rubric, and how often it was graded.
+type TaskVersion struct {
+	ID     string `json:"id"`
+	Rubric string `json:"rubric"`
+	Runs   int    `json:"runs"`
+}
+
+// SubmittedRun is a run and the SHA-256 of each of its files.
+type SubmittedRun struct {
+	*Run
+	Files map[string]string `json:"files"`
+
+	names []string
+}
+
+// Submission lists every run, graded or not, under a manifest.
+func (results *Results) Submission() (*Submission, error) {
+	s := &Submission{Manifest: Manifest{Format: "docket-lab-submission/1", Complete: len(graded(results.Runs)) == len(results.Runs)}}
+	for _, e := range entrants(results.Runs) {
+		first := e.scored[0]
+		entry := ManifestEntry{Model: first.Model, Setup: first.setup, Conditions: first.conditions, Scores: tally(e.all())}
+		identity := []byte(byConditions(first))
+		for _, runs := range groups(e.scored, byVersion) {
+			entry.Tasks = append(entry.Tasks, TaskVersion{runs[0].Task, runs[0].rubric, len(runs)})
+			identity = append(identity, "\n"+byVersion(runs[0])...)
+		}
+		entry.Comparable = digest(identity)
+		s.Manifest.Entries = append(s.Manifest.Entries, entry)
+	}
+	for _, r := range results.Runs {
+		submitted := SubmittedRun{r, map[string]string{}, r.files()}
+		for _, name := range submitted.names {
+			data, err := r.read(name)
+			if err != nil {
+				return nil, err
+			}
+			submitted.Files[name] = digest(data)
+		}
+		s.Runs = append(s.Runs, submitted)
+	}
+	return s, nil
+}
+
+// files are the run's records and its output, without the agent's scratch space.
+func (r *Run) files() []string {
+	if r.State == Missing {
+		return nil
+	}
+	var names []string
+	entries, _ := os.ReadDir(r.dir) // it was listed when the run was read
+	for _, entry := range entries {
+		if ext := filepath.Ext(entry.Name()); entry.Type().IsRegular() && (ext == ".json" || ext == ".jsonl") {
+			names = append(names, entry.Name())
+		}
+	}
+	for _, name := range r.outputs() {
+		names = append(names, path.Join(result.OutputDir, name))
+	}
+	return names
+}
+
+// Zip packs submission.json with the runs' files, under results/. Unpacked, that
+// folder gives the same report, missing runs included.
+func (s *Submission) Zip() ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	add := func(name string, data []byte, err error) error {
+		if err != nil {
+			return err
+		}
+		w, err := archive.Create(name)
+		if err == nil {
+			_, err = w.Write(data)
+		}
+		return err
+	}
+	var missing result.Sweep
+	for _, r := range s.Runs {
+		if r.State == Missing {
+			missing.Runs = append(missing.Runs, result.Expected{RunID: r.ID, Task: r.Task, Model: r.Model, Criteria: r.Criteria, Error: r.Why})
+		}
+		for _, name := range r.names {
+			data, err := r.read(name)
+			if err := add(path.Join("results", r.ID, name), data, err); err != nil {
+				return nil, fmt.Errorf("packing the run %s: %w", r.ID, err)
+			}
+		}
+	}
+	records := []struct {
+		name  string
+		value any
+	}{{"submission.json", s}, {path.Join("results", result.SweepsDir, "missing.json"), missing}}
+	for _, record := range records {
+		data, err := json.MarshalIndent(record.value, "", "  ")
+		if err := add(record.name, data, err); err != nil {
+			return nil, fmt.Errorf("packing %s: %w", record.name, err)
+		}
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
+}

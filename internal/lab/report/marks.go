@@ -1,0 +1,111 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"docket/internal/fault"
+	"docket/internal/files"
+	"docket/internal/lab/result"
+	"docket/internal/settings"
+	"docket/internal/suggest"
+)
+
+const (
+	marksFile = "marks.json"
+	// maxMarkText bounds a mark's note and name together, in bytes.
+	maxMarkText = 10_000
+)
+
+// Mark is a person's opinion on one criterion of one run. It holds their own
+// verdict, not "the judge is wrong", so that it serves for every judge and
+// outlives a regrade. A mark with no verdict, fault or note withdraws the last.
+type Mark struct {
+	Criterion string `json:"criterion"`
+	// Verdict is "pass", "fail" or empty.
+	Verdict string `json:"verdict"`
+	// Faulty says that the criterion itself is wrong.
+	Faulty bool   `json:"faulty"`
+	Note   string `json:"note"`
+	By     string `json:"by"`
+	At     string `json:"at"`
+}
+
+// markLog is marks.json: every mark ever made on a run, the oldest first.
+type markLog struct {
+	Marks []Mark `json:"marks"`
+}
+
+func readMarks(dir string) ([]Mark, error) {
+	path := filepath.Join(dir, marksFile)
+	data, err := files.Read(path, settings.MaxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var log markLog
+	if err := json.Unmarshal([]byte(files.Text(data)), &log); err != nil {
+		return nil, fault.Inputf("%s is malformed JSON: %w", path, err)
+	}
+	return log.Marks, nil
+}
+
+// latestMarks are the marks in force, by criterion.
+func latestMarks(marks []Mark) map[string]Mark {
+	latest := map[string]Mark{}
+	for _, m := range marks {
+		latest[m.Criterion] = m
+	}
+	maps.DeleteFunc(latest, func(_ string, m Mark) bool { return m.Verdict == "" && !m.Faulty && m.Note == "" })
+	return latest
+}
+
+// AddMark records a mark beside the run's scores, which it never touches.
+func (r *Run) AddMark(mark Mark) (Mark, error) {
+	if err := r.checkMark(mark); err != nil {
+		return Mark{}, err
+	}
+	lock := flock.New(filepath.Join(r.dir, ".marks.lock"))
+	if err := lock.Lock(); err != nil {
+		return Mark{}, fmt.Errorf("cannot write a mark in %s: %w", r.dir, err)
+	}
+	defer lock.Close()
+	marks, err := readMarks(r.dir)
+	if err != nil {
+		return Mark{}, err
+	}
+	mark.At = result.Timestamp(time.Now())
+	data, err := json.MarshalIndent(markLog{append(marks, mark)}, "", "  ")
+	if err != nil {
+		return Mark{}, err
+	}
+	return mark, files.Write(filepath.Join(r.dir, marksFile), append(data, '\n'))
+}
+
+func (r *Run) checkMark(mark Mark) error {
+	var ids []string
+	for _, c := range r.criteria() {
+		ids = append(ids, c.ID)
+	}
+	switch {
+	case len(ids) == 0:
+		return fault.Inputf("the run %s has no verdict to mark: %s", r.ID, r.Why)
+	case !slices.Contains(ids, mark.Criterion):
+		return fault.Inputf("the run %s has no criterion %q%s", r.ID, mark.Criterion, suggest.Hint(mark.Criterion, ids))
+	case !slices.Contains([]string{"", result.Pass, result.Fail}, mark.Verdict):
+		return fault.Inputf("a verdict is pass or fail, not %q", mark.Verdict)
+	case len(mark.Note)+len(mark.By) > maxMarkText:
+		return fault.Inputf("a mark's note and name may have %d bytes between them", maxMarkText)
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"docket/internal/fault"
+)
+
+func TestMarksGiveTheFalsePassRateAndLeaveTheScores(t *testing.T) {
+	dir := folder(t, run("a/x", "m", 1, "pppppf"), run("a/y", "m", 1, "pp"))
+	scores := filepath.Join(dir, "a", "x", "m", "1", "scores.json")
+	before, r := must(os.ReadFile(scores)), read(dir).Runs[0]
+	var together sync.WaitGroup
+	for _, mark := range []Mark{
+		{Criterion: "C-001", Verdict: "fail"}, {Criterion: "C-002", Verdict: "pass"}, {Criterion: "C-003", Verdict: "fail"},
+		{Criterion: "C-004", Faulty: true, Note: "no such date"}, {Criterion: "C-006", Verdict: "pass"},
+	} {
+		together.Go(func() { must(r.AddMark(mark)) })
+	}
+	together.Wait()
+	must(r.AddMark(Mark{Criterion: "C-003"}))
+
+	report := read(dir).Report()
+	judge := report.Judges[0]
+	same(t, "false passes", judge.FalsePass.Rate.Value, 0.5)
+	same(t, "their floor", judge.FalsePass.Floor.Value, 0.2)
+	same(t, "false fails", judge.FalseFail.Wrong, 1)
+	same(t, "marked as wrong", report.MarkedFaulty[0].Notes, []string{"no such date"})
+	same(t, "passed", report.CriteriaPassed, 7)
+	same(t, "scores.json", string(must(os.ReadFile(scores))), string(before))
+	same(t, "the log", len(must(readMarks(r.dir))), 6)
+}
+
+func TestABadMarkIsRefusedAndLosesNothing(t *testing.T) {
+	r := read(folder(t, run("a/x", "m", 1, "p"))).Runs[0]
+	for _, mark := range []Mark{{Criterion: "C-002", Verdict: "pass"}, {Criterion: "C-001", Verdict: "maybe"}} {
+		if _, err := r.AddMark(mark); !fault.IsInput(err) {
+			t.Errorf("%+v: %v", mark, err)
+		}
+	}
+	path := filepath.Join(r.dir, marksFile)
+	check(t, os.WriteFile(path, []byte(`{"marks": [`), 0o666))
+	if _, err := r.AddMark(Mark{Criterion: "C-001", Verdict: "fail"}); err == nil || string(must(os.ReadFile(path))) != `{"marks": [` {
+		t.Errorf("a damaged marks.json was written over: %v", err)
+	}
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/fault"
+	"docket/internal/files"
+	"docket/internal/lab/report"
+)
+
+func labExportCommand() *cobra.Command {
+	var format, output string
+	var models []string
+	cmd := &cobra.Command{
+		Use:   "export RESULTS --format rewards|submission",
+		Short: "Export per-criterion rewards, or a submission with a manifest",
+		Example: `  docket lab export results --format rewards > rewards.jsonl
+  docket lab export results --format submission --model gpt-4o -o submission.zip`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if format != "rewards" && format != "submission" {
+				return fault.Inputf("--format is rewards or submission, not %q", format)
+			}
+			results, err := readResults(args[0], models)
+			if err != nil {
+				return err
+			}
+			if err := warnOfUnscored(cmd, results, args[0]); err != nil {
+				return err
+			}
+			var data []byte
+			if format == "rewards" {
+				data, err = encodeRewards(results, wantsJSON(cmd))
+			} else {
+				data, err = encodeSubmission(results, strings.EqualFold(filepath.Ext(output), ".zip"))
+			}
+			if err != nil {
+				return err
+			}
+			if output != "" {
+				return files.Write(output, data)
+			}
+			_, err = cmd.OutOrStdout().Write(data)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "", "rewards (JSON Lines) or submission (JSON)")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this file; a submission named .zip also holds the runs' files")
+	cmd.Flags().StringArrayVar(&models, "model", nil, "export only this model's runs (repeatable)")
+	_ = cmd.MarkFlagRequired("format") // the flag exists
+	return cmd
+}
+
+func warnOfUnscored(cmd *cobra.Command, results *report.Results, dir string) error {
+	unscored := slices.DeleteFunc(slices.Clone(results.Runs), func(r *report.Run) bool { return r.State == report.Graded })
+	if len(unscored) == len(results.Runs) {
+		return fmt.Errorf("no run in %s is graded; `docket lab report` says why", dir)
+	}
+	if len(unscored) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "No score to export for %d of %s; `docket lab report` says why.\n", len(unscored), plural(len(results.Runs), "run"))
+	}
+	return nil
+}
+
+func encodeRewards(results *report.Results, asArray bool) ([]byte, error) {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	if asArray {
+		err := encoder.Encode(slices.Collect(results.Rewards()))
+		return lines.Bytes(), err
+	}
+	for reward := range results.Rewards() {
+		if err := encoder.Encode(reward); err != nil {
+			return nil, err
+		}
+	}
+	return lines.Bytes(), nil
+}
+
+func encodeSubmission(results *report.Results, asZip bool) ([]byte, error) {
+	submission, err := results.Submission()
+	if err != nil {
+		return nil, err
+	}
+	if asZip {
+		return submission.Zip()
+	}
+	data, err := json.MarshalIndent(submission, "", "  ")
+	return append(data, '\n'), err
+}
