@@ -15,7 +15,7 @@ import (
 	"docket/internal/lab/report"
 )
 
-func labExportCommand() *cobra.Command {
+func newLabExport() *cobra.Command {
 	var format, output string
 	var models []string
 	cmd := &cobra.Command{

@@ -10,7 +10,7 @@ import (
 	"docket/internal/lab/report"
 )
 
-func labMarkCommand() *cobra.Command {
+func newLabMark() *cobra.Command {
 	var mark report.Mark
 	cmd := &cobra.Command{
 		Use:   "mark RUN_DIR CRITERION",

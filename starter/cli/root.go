@@ -31,7 +31,7 @@ func newRoot() *cobra.Command {
 
 	lab := group("lab", "Run and grade the Legal Agent Benchmark")
 	lab.AddCommand(newLabValidate())
-	lab.AddCommand(labReportCommand(), labExportCommand(), labMarkCommand())
+	lab.AddCommand(newLabReport(), newLabExport(), newLabMark())
 
 	mcp := group("mcp", "Serve Docket's tools to an MCP client")
 

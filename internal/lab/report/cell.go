@@ -69,6 +69,8 @@ func dollars(cost *float64) Cell {
 		return figure(unknown)
 	case *cost > 0 && *cost < 0.1:
 		return figure(fmt.Sprintf("$%.4f", *cost))
+	case *cost >= 1000:
+		return figure("$" + thousands(int(*cost+0.5)))
 	}
 	return figure(fmt.Sprintf("$%.2f", *cost))
 }

@@ -20,7 +20,7 @@ type Table struct {
 
 func (t *Table) add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
-// Headline says in one or two sentences what was graded and what was not.
+// Headline says what was graded and what was not.
 func (r *Report) Headline() string {
 	line := fmt.Sprintf("%s of %s: %s of %s criteria passed, and %s passed every criterion.",
 		counted(r.Runs, "graded run"), counted(r.Tasks, "task"), thousands(r.CriteriaPassed), thousands(r.Criteria), counted(r.AllPassRuns, "run"))
@@ -33,6 +33,9 @@ func (r *Report) Headline() string {
 	if b := r.AllPassBounds; b != nil {
 		line += fmt.Sprintf(" With them, the all-pass rate would lie between %s and %s.", percent(b.Low), percent(b.High))
 	}
+	if r.Tasks > 1 {
+		line += " Brackets hold 95% intervals, clustered by task."
+	}
 	return line
 }
 
@@ -44,7 +47,10 @@ func (r *Report) Tables() []Table {
 			tables = append(tables, boardTable(i, board))
 		}
 	}
-	tables = append(tables, r.modelTable(), r.areaTable(), r.comparisonTable(), r.repeatTable(), r.spendTable(),
+	if len(tables) != 1 || len(tables[0].Rows) != len(r.Models) || len(r.Leaderboards) != 1 || r.Leaderboards[0].LeftOut > 0 {
+		tables = append(tables, r.modelTable()) // otherwise the one leaderboard has said it all
+	}
+	tables = append(tables, r.comparisonTable(), r.areaTable(), r.repeatTable(), r.spendTable(),
 		r.judgeTable(), r.agreementTable(), r.neverPassTable(), r.faultyTable(), r.unscoredTable())
 	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
 }
@@ -76,7 +82,7 @@ func boardTable(i int, board Leaderboard) Table {
 func (r *Report) modelTable() Table {
 	t := Table{
 		Title: "Models", Head: append([]string{"Model", "Tasks"}, tallyHead...),
-		Note: "Not a ranking: tasks and conditions may differ. Brackets hold 95% intervals, clustered by task, which need two tasks.",
+		Note: "Not a ranking: tasks and conditions may differ.",
 	}
 	for _, m := range r.Models {
 		t.add(tallyCells(m.Tally, text(m.Model), count(m.Tasks))...)
@@ -117,7 +123,7 @@ func (r *Report) comparisonTable() Table {
 func (r *Report) repeatTable() Table {
 	t := Table{
 		Title: "Repeats", Head: []string{"Model", "k", "Tasks", "pass@k", "pass^k"},
-		Note: "pass@k is the chance that one of k attempts passes every criterion, and pass^k that all of them do.",
+		Note: "pass@k is the chance that one of k attempts passes every criterion with every judge, and pass^k that all of them do.",
 	}
 	for _, m := range r.Models {
 		for _, repeat := range m.Repeats {
