@@ -26,6 +26,7 @@ func Main() int {
 
 func newRoot() *cobra.Command {
 	docx := group("docx", "Read, edit, compare and check Word files, with no model")
+	docx.AddCommand(docxNewCommand())
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
 

@@ -202,3 +202,6 @@ func capitalised(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
 	return string(unicode.ToUpper(first)) + s[size:]
 }
+
+// Format writes n in the number format that a w:numFmt names, in English.
+func Format(n int, name string) string { return format(n, name, "en") }

@@ -1,0 +1,46 @@
+package compose
+
+import (
+	"regexp"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/yamlfile"
+)
+
+// frontMatter is the YAML between two lines of dashes at the top of a file.
+type frontMatter struct {
+	title, subtitle, date, author string
+	header, footer, paper, lang   string
+}
+
+var fence = regexp.MustCompile(`(?s)\A---[ \t]*\n([a-z]\w*:.*?\n)---[ \t]*(\n|\z)`)
+
+func splitFrontMatter(markdown string) (front frontMatter, rest string, err error) {
+	match := fence.FindStringSubmatch(markdown)
+	if match == nil {
+		return front, markdown, nil
+	}
+	// The blank line stands for the dashes, so that an error has the file's line number.
+	root, err := yamlfile.Parse("the front matter", []byte("\n"+match[1]))
+	if err != nil {
+		return front, "", err
+	}
+	fields := map[string]*string{
+		"title": &front.title, "subtitle": &front.subtitle, "date": &front.date, "author": &front.author,
+		"header": &front.header, "footer": &front.footer, "paper": &front.paper, "lang": &front.lang,
+	}
+	for key, node := range yamlfile.Entries(root) {
+		if field := fields[key.Value]; field != nil {
+			*field = strings.TrimSpace(node.Value)
+		}
+	}
+	if front.paper = strings.ToLower(front.paper); pageSizes[front.paper] == "" {
+		return front, "", fault.Inputf("the front matter asks for the paper %q; use letter or a4", front.paper)
+	}
+	return front, markdown[len(match[0]):], nil
+}
+
+const letter = `<w:pgSz w:w="12240" w:h="15840"/>`
+
+var pageSizes = map[string]string{"": letter, "letter": letter, "a4": `<w:pgSz w:w="11906" w:h="16838"/>`}

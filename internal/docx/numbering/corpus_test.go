@@ -1,0 +1,34 @@
+package numbering_test
+
+import (
+	"strings"
+	"testing"
+
+	"docket/internal/docx/docxtest"
+	"docket/internal/docx/model"
+	"docket/internal/testenv"
+)
+
+func open(t *testing.T, path string) *model.Document {
+	t.Helper()
+	d, err := model.Open(docxtest.Read(t, path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func TestExpectedMarkers(t *testing.T) {
+	rows := strings.Split(strings.TrimSpace(string(docxtest.Read(t, testenv.Shared(t, "data", "docx", "numbering", "EXPECTED.tsv")))), "\n")
+	for _, row := range rows[1:] {
+		file, want, _ := strings.Cut(row, "\t")
+		d := open(t, testenv.Shared(t, "data", "docx", "numbering", file))
+		found := false
+		for n := range d.Paragraphs(0) {
+			found = found || strings.HasPrefix(d.Number(n).Marker+" "+d.Text(n), want)
+		}
+		if !found {
+			t.Errorf("%s has no paragraph that starts %q", file, want)
+		}
+	}
+}

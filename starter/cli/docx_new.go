@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/docx/compose"
+	"docket/internal/files"
+	"docket/internal/settings"
+)
+
+func docxNewCommand() *cobra.Command {
+	var output, template string
+	cmd := &cobra.Command{
+		Use:   "new FILE.md -o OUT",
+		Short: "Write Markdown as a Word document",
+		Long: "Writes Markdown as a Word document with real styles, lists, clause numbers, tables and footnotes.\n" +
+			"A template gives its styles, page set-up, headers and footers.",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := files.RefuseOverwrite(output, args[0], template); err != nil {
+				return err
+			}
+			markdown, err := files.Read(args[0], settings.MaxFileSize)
+			if err != nil {
+				return err
+			}
+			options := compose.Options{Image: imagesBeside(args[0])}
+			if template != "" {
+				if options.Template, err = files.Read(template, settings.MaxFileSize); err != nil {
+					return err
+				}
+			}
+			document, err := compose.Markdown(markdown, options)
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			if err := files.Write(output, document); err != nil {
+				return err
+			}
+			return show(cmd, map[string]string{"output": output}, func(w io.Writer) { fmt.Fprintln(w, "Wrote", output) })
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the .docx to write")
+	cmd.Flags().StringVar(&template, "template", "", "a .docx or .dotx to take the design from")
+	_ = cmd.MarkFlagRequired("output") // the flag exists
+	return cmd
+}
+
+// imagesBeside reads images by their paths from a Markdown file's folder.
+func imagesBeside(markdown string) func(string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		if decoded, err := url.PathUnescape(path); err == nil {
+			path = decoded
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(markdown), path)
+		}
+		return files.Read(path, settings.MaxFileSize)
+	}
+}
