@@ -45,9 +45,8 @@ func docxNewCommand() *cobra.Command {
 			return show(cmd, map[string]string{"output": output}, func(w io.Writer) { fmt.Fprintln(w, "Wrote", output) })
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the .docx to write")
 	cmd.Flags().StringVar(&template, "template", "", "a .docx or .dotx to take the design from")
-	_ = cmd.MarkFlagRequired("output") // the flag exists
+	requireDocxOutput(cmd, &output)
 	return cmd
 }
 

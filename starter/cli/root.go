@@ -26,7 +26,7 @@ func Main() int {
 
 func newRoot() *cobra.Command {
 	docx := group("docx", "Read, edit, compare and check Word files, with no model")
-	docx.AddCommand(docxNewCommand())
+	docx.AddCommand(docxNewCommand(), docxCheckCommand())
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
 

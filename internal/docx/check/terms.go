@@ -1,0 +1,173 @@
+package check
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"docket/internal/docx/worddiff"
+)
+
+const (
+	unusedTerm    = "unused-term"
+	undefinedTerm = "undefined-term"
+	duplicateTerm = "duplicate-term"
+)
+
+// word is a word of a paragraph, in the form in which terms are matched.
+type word struct {
+	text, stem string
+	from       int
+	// joined says that only a space or hyphen parts it from the word before.
+	joined bool
+}
+
+func wordsOf(text string) []word {
+	var words []word
+	at, joined := 0, false
+	for _, token := range worddiff.Split(text) {
+		switch {
+		case worddiff.IsWord(token):
+			words, joined = append(words, word{token, stem(token), at, joined}), !strings.ContainsAny(token, "'’")
+		case token != "-" && token != "&" && !worddiff.IsBlank(token):
+			joined = false
+		}
+		at += len(token)
+	}
+	return words
+}
+
+// stem takes the plural and the possessive off a word, roughly but always alike.
+func stem(token string) string {
+	token = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(token), "'s"), "’s")
+	if root, ok := strings.CutSuffix(token, "ies"); ok {
+		return root + "y"
+	}
+	return strings.TrimRight(token, "es")
+}
+
+func keyOf(words []word) string {
+	stems := make([]string, len(words))
+	for i, w := range words {
+		stems[i] = w.stem
+	}
+	return strings.Join(stems, " ")
+}
+
+// glossary is a document's terms, by their stems.
+type glossary struct {
+	definitions map[string][]definition
+	// longest is the most words that a term has, by the stem of its first.
+	longest map[string]int
+	used    map[string]bool
+}
+
+var optionalPlural = strings.NewReplacer("(s)", "", "(ies)", "")
+
+func (p *proof) terms() {
+	g := glossary{map[string][]definition{}, map[string]int{}, map[string]bool{}}
+	for _, d := range p.definitions() {
+		if words := wordsOf(optionalPlural.Replace(d.term)); len(words) > 0 {
+			g.definitions[keyOf(words)] = append(g.definitions[keyOf(words)], d)
+			g.longest[words[0].stem] = max(g.longest[words[0].stem], len(words))
+		}
+	}
+	var strangers []stranger
+	for at, paragraph := range p.paragraphs {
+		if !paragraph.contents {
+			words := wordsOf(paragraph.text)
+			known := g.markUses(at, words)
+			strangers = append(strangers, findStrangers(at, paragraph, words, known)...)
+		}
+	}
+	defined := p.unusedAndRepeated(g)
+	p.undefined(strangers, defined)
+}
+
+// markUses notes the terms that a paragraph uses, and says which words are in one.
+func (g glossary) markUses(at int, words []word) []bool {
+	known := make([]bool, len(words))
+	for i, w := range words {
+		for n := 1; n <= g.longest[w.stem] && i+n <= len(words); n++ {
+			key := keyOf(words[i : i+n])
+			if definitions := g.definitions[key]; definitions != nil {
+				copy(known[i:], slices.Repeat([]bool{true}, n))
+				isHere := func(d definition) bool { return d.form != label && d.at == at && d.from <= w.from && w.from < d.to }
+				g.used[key] = g.used[key] || !slices.ContainsFunc(definitions, isHere)
+			}
+		}
+	}
+	return known
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// unusedAndRepeated returns the number of terms that are properly defined.
+func (p *proof) unusedAndRepeated(g glossary) int {
+	var unused []definition
+	defined := 0
+	for _, key := range sortedKeys(g.definitions) {
+		definitions := slices.DeleteFunc(slices.Clone(g.definitions[key]), func(d definition) bool { return d.form == label })
+		if len(definitions) == 0 {
+			continue
+		}
+		if defined++; !g.used[key] && !hasUsedSynonym(g, definitions[0]) {
+			unused = append(unused, definitions[0])
+		}
+		p.repeated(definitions)
+	}
+	severity := Warning
+	if len(unused) > manyTerms && len(unused) > defined/5 {
+		severity = Note
+	}
+	for _, d := range unused {
+		p.report(d.at, severity, unusedTerm, d.term, "“%s” is defined but never used", d.term)
+	}
+	return defined
+}
+
+// hasUsedSynonym is true of one name in `"Data Protection Act" or "DPA" means`, when the other is used.
+func hasUsedSynonym(g glossary, d definition) bool {
+	const gap = len(`” or the “`)
+	for key, others := range g.definitions {
+		for _, other := range others {
+			if g.used[key] && other.form != label && other.at == d.at && max(other.from-d.to, d.from-other.to) <= gap {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// scoped marks a definition that holds for one clause or schedule only.
+var scoped = regexp.MustCompile(`(?i)\b(?:in|of) this (?:clause|section|paragraph|schedule|part|annex|exhibit)\b`)
+
+func (p *proof) repeated(definitions []definition) {
+	for i, d := range definitions {
+		for _, earlier := range definitions[:i] {
+			same := d.term == earlier.term && d.at != earlier.at && d.form != pointer && earlier.form != pointer
+			if same && !scoped.MatchString(p.paragraphs[d.at].text) && !p.startsPart(earlier.at, d.at) {
+				first := p.paragraphs[earlier.at]
+				p.report(d.at, Warning, duplicateTerm, d.term, "“%s” is defined again, after %s", d.term, strings.TrimSpace(first.id+" "+first.clause))
+				break
+			}
+		}
+	}
+}
+
+var partTitle = regexp.MustCompile(`^\s*(?i:part) [A-Z\d]\d?\b`)
+
+// startsPart reports whether a schedule or part, which may have terms of its own, starts between two paragraphs.
+func (p *proof) startsPart(from, to int) bool {
+	return slices.ContainsFunc(p.paragraphs[from+1:to+1], func(p paragraph) bool {
+		return p.attachment != "" || len(p.text) < headingLength && partTitle.MatchString(p.text)
+	})
+}
+
+func isCapitalised(text string) bool {
+	first, size := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(first) && strings.ContainsFunc(text[size:], unicode.IsLower)
+}
