@@ -42,7 +42,8 @@ func TestSearchRanks(t *testing.T) {
 	for query, want := range map[string]string{
 		"change of control": "msa.md Exit 1", "termination": "msa.md Exit 1", "SOCIETE": "nda.txt  0", "準拠法": "jp.txt  0",
 	} {
-		hits, _, err := vault.Search(t.Context(), query, 1)
+		found, err := vault.Search(t.Context(), query, 1)
+		hits := found.Passages
 		if err != nil || len(hits) != 1 || fmt.Sprint(hits[0].Source, " ", hits[0].Place, " ", hits[0].Offset) != want {
 			t.Errorf("%s: got %v, %v; want %s", query, hits, err, want)
 		}

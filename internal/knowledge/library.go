@@ -44,15 +44,6 @@ func NewLibrary(s *store.Store, sources []schemas.Source) *Library {
 	return &Library{store: s, sources: sources}
 }
 
-// Search returns the passages that match, the best first.
-func (l *Library) Search(ctx context.Context, query string) ([]schemas.Passage, error) {
-	x, err := l.indexed(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return x.search(query, ""), nil
-}
-
 func (l *Library) indexed(ctx context.Context) (*index, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -27,6 +27,19 @@ type Vault struct{ Store *store.Store }
 // Add keeps a file under a name. Another file of that name is replaced only
 // when replace is set, and adding the same file again changes nothing.
 func (v Vault) Add(ctx context.Context, name string, data []byte, replace bool) (schemas.Source, error) {
+	return v.add(ctx, name, name, data, replace)
+}
+
+// AddURL is Add for a web page, as it is now.
+func (v Vault) AddURL(ctx context.Context, address string, replace bool) (schemas.Source, error) {
+	fileName, data, err := download(ctx, address)
+	if err != nil {
+		return schemas.Source{}, err
+	}
+	return v.add(ctx, address, fileName, data, replace)
+}
+
+func (v Vault) add(ctx context.Context, name, fileName string, data []byte, replace bool) (schemas.Source, error) {
 	old, err := store.GetRecord[schemas.Source](ctx, v.Store, vaultKey(name))
 	switch {
 	case replace || errors.Is(err, store.ErrNotFound):
@@ -37,11 +50,11 @@ func (v Vault) Add(ctx context.Context, name string, data []byte, replace bool) 
 	default:
 		return old, fault.Inputf("%s: the vault has another file of that name; rename this one, or replace that one (--replace)", name)
 	}
-	source, err := Ingest(ctx, v.Store, name, data)
+	source, err := Ingest(ctx, v.Store, fileName, data)
 	if err != nil {
 		return source, err
 	}
-	source.Added = time.Now().UTC().Truncate(time.Second)
+	source.Name, source.Added = name, time.Now().UTC().Truncate(time.Second)
 	return source, v.Store.SetRecord(ctx, vaultKey(name), source)
 }
 
@@ -65,14 +78,24 @@ func (v Vault) List(ctx context.Context) ([]schemas.Source, error) {
 	return sources, nil
 }
 
-// Search returns up to limit passages, the best first, and how many match.
-func (v Vault) Search(ctx context.Context, query string, limit int) (hits []schemas.Passage, total int, err error) {
+// Hits are the best passages of the Total that match a search.
+type Hits struct {
+	Passages []schemas.Passage `json:"passages"`
+	Total    int               `json:"total"`
+}
+
+// Search returns up to limit passages, the best first.
+func (v Vault) Search(ctx context.Context, query string, limit int) (Hits, error) {
 	sources, err := v.List(ctx)
 	if err != nil {
-		return nil, 0, err
+		return Hits{}, err
 	}
-	hits, err = NewLibrary(v.Store, sources).Search(ctx, query)
-	return append([]schemas.Passage{}, hits[:min(len(hits), max(limit, 0))]...), len(hits), err
+	x, err := NewLibrary(v.Store, sources).indexed(ctx)
+	if err != nil {
+		return Hits{}, err
+	}
+	all := x.search(query, "")
+	return Hits{append([]schemas.Passage{}, all[:min(len(all), max(limit, 0))]...), len(all)}, nil
 }
 
 // Remove takes sources out of the vault: all that are named, or none.

@@ -25,8 +25,8 @@ var SearchURL = settings.Text("DOCKET_SEARCH_URL", "")
 
 var extensions = map[string]string{"text/html": ".html", "application/xhtml+xml": ".html", "message/rfc822": ".eml"}
 
-// Download fetches a page, and gives the file name that says how to read it.
-func Download(ctx context.Context, address string) (name string, data []byte, err error) {
+// download fetches a page, and gives the file name that says how to read it.
+func download(ctx context.Context, address string) (name string, data []byte, err error) {
 	page, err := fetch.Get(ctx, address)
 	if err != nil {
 		return "", nil, err
@@ -46,7 +46,7 @@ func Download(ctx context.Context, address string) (name string, data []byte, er
 
 // IngestURL is Ingest for a page, which it names by its address.
 func IngestURL(ctx context.Context, s *store.Store, address string) (schemas.Source, error) {
-	name, data, err := Download(ctx, address)
+	name, data, err := download(ctx, address)
 	if err != nil {
 		return schemas.Source{}, err
 	}

@@ -39,6 +39,7 @@ func newRoot() *cobra.Command {
 	root := group("docket", "Durable agents for contracts, pricing and legal work")
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON value")
 	root.AddCommand(docx, pricing, lab, mcp)
+	root.AddCommand(newVault())
 
 	return root
 }

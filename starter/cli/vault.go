@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/fault"
+	"docket/internal/fetch"
+	"docket/internal/files"
+	"docket/internal/knowledge"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+func newVault() *cobra.Command {
+	return group("vault", "Keep precedents that the drafting agent can search", vaultAdd(), vaultList(), vaultSearch(), vaultRemove())
+}
+
+// withVault opens the store for a vault command. None of them needs the engine.
+func withVault(run func(cmd *cobra.Command, vault knowledge.Vault, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		s, err := store.Open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		return run(cmd, knowledge.Vault{Store: s}, args)
+	}
+}
+
+func vaultAdd() *cobra.Command {
+	cmd := &cobra.Command{Use: "add PATH|URL...", Short: "Add files, folders or web pages", Args: cobra.MinimumNArgs(1)}
+	replace := cmd.Flags().Bool("replace", false, "replace a precedent that has the same name")
+	cmd.RunE = withVault(func(cmd *cobra.Command, vault knowledge.Vault, args []string) error {
+		adding := vaultAddition{vault: vault, replace: *replace, added: []schemas.Source{}}
+		for _, arg := range args {
+			adding.add(cmd.Context(), arg, plainWriter{cmd.ErrOrStderr()})
+		}
+		return errors.Join(append(adding.failures, show(cmd, adding.added, func(w io.Writer) { sourceTable(w, adding.added) }))...)
+	})
+	return cmd
+}
+
+// vaultAddition goes on past a file that cannot be read.
+type vaultAddition struct {
+	vault    knowledge.Vault
+	replace  bool
+	added    []schemas.Source
+	failures []error
+}
+
+func (a *vaultAddition) add(ctx context.Context, arg string, warnings io.Writer) {
+	if fetch.IsURL(arg) {
+		a.note(a.vault.AddURL(ctx, arg, a.replace))
+		return
+	}
+	found, skipped, err := knowledge.Gather(arg)
+	if err != nil {
+		a.failures = append(a.failures, err)
+	}
+	for _, name := range skipped {
+		fmt.Fprintf(warnings, "Skipped %s: it is a link, or not a kind of file that Docket reads.\n", name)
+	}
+	for _, file := range found {
+		if data, err := files.Read(file.Path, settings.MaxFileSize); err != nil {
+			a.failures = append(a.failures, err)
+		} else if ctx.Err() == nil {
+			a.note(a.vault.Add(ctx, file.Name, data, a.replace))
+		}
+	}
+}
+
+func (a *vaultAddition) note(source schemas.Source, err error) {
+	if err != nil {
+		a.failures = append(a.failures, err)
+	} else {
+		a.added = append(a.added, source)
+	}
+}
+
+func sourceTable(w io.Writer, sources []schemas.Source) {
+	if len(sources) == 0 {
+		return
+	}
+	rows := [][]string{{"NAME", "CHARACTERS", "ADDED", "NOTES"}}
+	for _, s := range sources {
+		rows = append(rows, []string{s.Name, strconv.Itoa(s.Characters), s.Added.Format(time.DateOnly), strings.Join(s.Notes, "; ")})
+	}
+	table(w, rows)
+}
+
+func vaultList() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the precedents", Args: cobra.NoArgs,
+		RunE: withVault(func(cmd *cobra.Command, vault knowledge.Vault, _ []string) error {
+			sources, err := vault.List(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return show(cmd, sources, func(w io.Writer) {
+				if sourceTable(w, sources); len(sources) == 0 {
+					fmt.Fprintln(w, "The vault is empty. Add to it with `docket vault add PATH`.")
+				}
+			})
+		}),
+	}
+}
+
+func vaultSearch() *cobra.Command {
+	cmd := &cobra.Command{Use: "search WORDS...", Short: "Find passages, the best first", Args: cobra.MinimumNArgs(1)}
+	limit := cmd.Flags().Int("limit", 5, "how many passages to show")
+	cmd.RunE = withVault(func(cmd *cobra.Command, vault knowledge.Vault, args []string) error {
+		if *limit < 1 {
+			return fault.Inputf("--limit must be 1 or more")
+		}
+		found, err := vault.Search(cmd.Context(), strings.Join(args, " "), *limit)
+		if err != nil {
+			return err
+		}
+		return show(cmd, found, func(w io.Writer) {
+			for _, hit := range found.Passages {
+				fmt.Fprintf(w, "%s\n  %s\n\n", strings.TrimSuffix(hit.Source+", "+hit.Place, ", "), strings.ReplaceAll(hit.Text, "\n", "\n  "))
+			}
+			fmt.Fprintf(w, "%d of %s.\n", len(found.Passages), plural(found.Total, "matching passage"))
+		})
+	})
+	return cmd
+}
+
+func vaultRemove() *cobra.Command {
+	return &cobra.Command{
+		Use: "remove NAME...", Short: "Take precedents out; `docket gc` then erases them", Args: cobra.MinimumNArgs(1),
+		RunE: withVault(func(cmd *cobra.Command, vault knowledge.Vault, names []string) error {
+			if err := vault.Remove(cmd.Context(), names...); err != nil {
+				return err
+			}
+			return show(cmd, map[string][]string{"removed": names}, func(w io.Writer) { fmt.Fprintf(w, "Removed %s.\n", plural(len(names), "precedent")) })
+		}),
+	}
+}
