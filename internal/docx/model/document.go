@@ -130,7 +130,8 @@ func (d *Document) loadOtherStories(main string) error {
 			}
 		}
 	}
-	return nil
+	_, _, err = d.Part(threadsPart)
+	return err
 }
 
 func (d *Document) loadStory(kind, part string) error {

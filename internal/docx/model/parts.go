@@ -103,3 +103,14 @@ func (d *Document) Entry(kind, id string) Node {
 	}
 	return 0
 }
+
+// NoteOf is the footnote or endnote that a piece refers to, or 0.
+func (d *Document) NoteOf(piece Piece) Node {
+	switch piece.Name {
+	case "w:footnoteReference":
+		return d.Entry(Footnote, ooxml.Attr(piece.XML, "w:id"))
+	case "w:endnoteReference":
+		return d.Entry(Endnote, ooxml.Attr(piece.XML, "w:id"))
+	}
+	return 0
+}

@@ -192,7 +192,7 @@ func (d *Document) ID(paragraph Node) string { return d.links[paragraph].id }
 // ByID finds a paragraph. It is 0 if there never was one of that id, and need not
 // be Attached.
 func (d *Document) ByID(id string) Node {
-	if i, err := strconv.Atoi(strings.TrimPrefix(id, "p")); err == nil && i >= 1 && i <= len(d.own) {
+	if i, err := strconv.Atoi(strings.TrimPrefix(id, "p")); err == nil && i >= 1 && i <= len(d.own) && id[0] == 'p' {
 		return d.own[i-1]
 	}
 	return d.added[id]

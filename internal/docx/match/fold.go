@@ -1,0 +1,124 @@
+// Package match finds text as a person or a model quotes it: with straight
+// quotes for curly ones, a hyphen for a dash, and one space for any.
+package match
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// plain is what a character is compared as: "" for one that cannot be seen.
+func plain(r rune) (string, bool) {
+	switch r {
+	case '‘', '’', '‚', '‛', '′', 'ʼ':
+		return "'", true
+	case '“', '”', '„', '‟', '″':
+		return `"`, true
+	case '‐', '\u2011', '‒', '–', '—', '―', '−':
+		return "-", true
+	case '…':
+		return "...", true
+	case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
+		return "", true
+	}
+	return " ", unicode.IsSpace(r)
+}
+
+// Fold is text in the form in which it is compared.
+func Fold(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c >= utf8.RuneSelf || c < ' ' || c == ' ' && i > 0 && text[i-1] == ' ' {
+			return fold(text, nil)
+		}
+	}
+	return text
+}
+
+// fold also notes, when asked, the range of text that each byte of the result came from.
+func fold(text string, origins *[]Range) string {
+	folded := make([]byte, 0, len(text))
+	for i := 0; i < len(text); {
+		from, as := i, text[i:i+1]
+		if c := text[i]; c > ' ' && c < utf8.RuneSelf {
+			i++
+		} else {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			i += size
+			var special bool
+			if as, special = plain(r); !special {
+				as = text[from:i]
+			}
+		}
+		if as == " " && len(folded) > 0 && folded[len(folded)-1] == ' ' {
+			if origins != nil {
+				(*origins)[len(folded)-1].To = i
+			}
+			continue
+		}
+		folded = append(folded, as...)
+		for n := 0; origins != nil && n < len(as); n++ {
+			*origins = append(*origins, Range{from, i})
+		}
+	}
+	return string(folded)
+}
+
+// Range is some bytes of a text.
+type Range struct{ From, To int }
+
+// Query is what to look for.
+type Query struct {
+	Text      string
+	WholeWord bool
+	// IgnoreCase lets capitals match small letters.
+	IgnoreCase bool
+}
+
+// In returns the matches in text, which do not overlap.
+func (q Query) In(text string) []Range {
+	needle, haystack := Fold(q.Text), Fold(text)
+	if q.IgnoreCase {
+		needle, haystack = lower(needle), lower(haystack)
+	}
+	if needle == "" || !strings.Contains(haystack, needle) {
+		return nil
+	}
+	origins := make([]Range, 0, len(text))
+	fold(text, &origins)
+	var found []Range
+	for at := 0; ; {
+		i := strings.Index(haystack[at:], needle)
+		if i < 0 {
+			return found
+		}
+		from, to := at+i, at+i+len(needle)
+		if q.WholeWord && (insideWord(haystack, from) || insideWord(haystack, to)) {
+			at = from + 1
+			continue
+		}
+		// An ellipsis is three bytes of the folded text, and can be matched only once.
+		if r := (Range{origins[from].From, origins[to-1].To}); len(found) == 0 || found[len(found)-1].To <= r.From {
+			found = append(found, r)
+		}
+		at = to
+	}
+}
+
+// lower puts text in small letters without moving any byte.
+func lower(text string) string {
+	return strings.Map(func(r rune) rune {
+		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
+			return small
+		}
+		return r
+	}, text)
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func insideWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return isWordRune(before) && isWordRune(after)
+}

@@ -1,0 +1,59 @@
+package model
+
+import (
+	"strconv"
+
+	"docket/internal/docx/ooxml"
+)
+
+// Cell is a table cell and its place in the grid.
+type Cell struct {
+	Node Node
+	// The cell covers Span columns from Column, which counts from 0.
+	Column, Span int
+	// StartsMerge marks the top of cells that are merged down, and Merged the rest of them.
+	StartsMerge, Merged bool
+}
+
+// maxSpan is far past Word's 63 columns. It keeps a damaged file's loops short.
+const maxSpan = 1000
+
+// Cells lists the cells of a row.
+func (d *Document) Cells(row Node) []Cell {
+	var cells []Cell
+	column, _ := strconv.Atoi(ooxml.Val(d.Properties(row), "w:gridBefore"))
+	column = min(max(column, 0), maxSpan)
+	for _, n := range d.Members(row, "w:tc") {
+		properties := d.Properties(n)
+		span, _ := strconv.Atoi(ooxml.Val(properties, "w:gridSpan"))
+		merge := ooxml.Child(properties, "w:vMerge")
+		starts := ooxml.Attr(merge, "w:val") == "restart"
+		cell := Cell{Node: n, Column: column, Span: min(max(span, 1), maxSpan), StartsMerge: starts, Merged: merge != "" && !starts}
+		cells, column = append(cells, cell), column+cell.Span
+	}
+	return cells
+}
+
+// ColumnWidths lists the widths of a table's grid, in twentieths of a point.
+func (d *Document) ColumnWidths(table Node) []int {
+	var widths []int
+	for name, column := range ooxml.Children(d.Source(d.Child(table, "w:tblGrid"))) {
+		if name == "w:gridCol" {
+			widths = append(widths, Twips(ooxml.Attr(column, "w:w")))
+		}
+	}
+	return widths
+}
+
+var twipsIn = map[string]float64{"pt": 20, "in": 1440, "cm": 1440 / 2.54, "mm": 144 / 2.54, "pc": 240, "pi": 240}
+
+// Twips reads a length in twentieths of a point. Strict files write it with a
+// unit. It is 0 for anything else.
+func Twips(length string) int {
+	scale := 1.0
+	if cut := len(length) - 2; cut > 0 && twipsIn[length[cut:]] > 0 {
+		length, scale = length[:cut], twipsIn[length[cut:]]
+	}
+	value, _ := strconv.ParseFloat(length, 64)
+	return int(value * scale)
+}

@@ -1,0 +1,204 @@
+package redline
+
+import (
+	"errors"
+	"slices"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/revisions"
+)
+
+// NewParagraph writes an inserted paragraph. markProperties is the w:rPr of its mark.
+func (w Writer) NewParagraph(properties, markProperties string, pieces []model.Piece) string {
+	p := &model.Paragraph{Properties: Plain(properties)}
+	SetMarkProperties(p, Plain(markProperties))
+	w.Insert(p, 0, pieces...)
+	MarkParagraph(p, w.Mark("w:ins"))
+	return w.Doc.Format(p)[0]
+}
+
+// DeleteBlocks deletes paragraphs and tables, given in order. A paragraph keeps
+// its mark if that ends a section, or is all that keeps two tables apart.
+func (w Writer) DeleteBlocks(blocks []model.Node) {
+	doc := w.Doc
+	var paragraphs []model.Node
+	for _, n := range blocks {
+		if doc.Name(n) == "w:tbl" {
+			w.DeleteRows(doc.Members(n, "w:tr"))
+		} else if p := doc.Paragraph(n); p.HasContent() || !p.MarkDeleted() {
+			paragraphs = append(paragraphs, n)
+		}
+	}
+	copies := make([]*model.Paragraph, len(paragraphs))
+	for i, n := range paragraphs {
+		copies[i] = doc.Paragraph(n).Copy()
+		spellOutFields(copies[i], func(model.Field) bool { return true })
+	}
+	kept := unpairedFieldPieces(copies)
+	for i, n := range paragraphs {
+		p := copies[i]
+		w.Delete(p, func(k int) bool {
+			return (p.Pieces[k].IsContent() || w.inserted(p.Pieces[k].Insertion())) && !kept[place{i, k}]
+		})
+		w.deleteControls(p)
+		if !p.MarkDeleted() && ooxml.Child(p.Properties, "w:sectPr") == "" && !w.partsTables(n) {
+			MarkParagraph(p, w.deletion("w:del", p.Marks()...))
+		}
+		w.Commit(n, p)
+	}
+}
+
+// partsTables reports whether a paragraph is the last that stands between two tables.
+func (w Writer) partsTables(n model.Node) bool {
+	doc := w.Doc
+	for _, step := range []func(model.Node) model.Node{doc.BlockBefore, doc.BlockAfter} {
+		block := step(n)
+		for block != 0 && w.gone(block) {
+			block = step(block)
+		}
+		if doc.Name(block) != "w:tbl" {
+			return false
+		}
+	}
+	return true
+}
+
+// gone reports whether nothing of a paragraph or table will be left once changes are accepted.
+func (w Writer) gone(block model.Node) bool {
+	if w.Doc.Name(block) == "w:p" {
+		return w.Doc.Deleted(block)
+	}
+	return !slices.ContainsFunc(w.Doc.Members(block, "w:tr"), func(row model.Node) bool { return !w.Doc.Deleted(row) })
+}
+
+type place struct{ paragraph, piece int }
+
+// unpairedFieldPieces finds the markup of fields that start or end outside the
+// paragraphs, as a table of contents may. Deleting it would break the field.
+func unpairedFieldPieces(paragraphs []*model.Paragraph) map[place]bool {
+	open := [][]place{nil} // the first is for fields that started earlier
+	for i, p := range paragraphs {
+		for k, piece := range p.Pieces {
+			if piece.Name != "w:fldChar" && piece.Name != "w:instrText" || piece.Deletion() != nil {
+				continue
+			}
+			switch character := piece.FieldCharacter(); {
+			case character == "begin":
+				open = append(open, []place{{i, k}})
+			case character == "end" && len(open) > 1:
+				open = open[:len(open)-1]
+			default:
+				open[len(open)-1] = append(open[len(open)-1], place{i, k})
+			}
+		}
+	}
+	unpaired := map[place]bool{}
+	for _, at := range slices.Concat(open...) {
+		unpaired[at] = true
+	}
+	return unpaired
+}
+
+// deleteControls marks the tags of a paragraph's content controls as deleted.
+func (w Writer) deleteControls(p *model.Paragraph) {
+	var pieces []model.Piece
+	tag := func(startIn, endIn *model.Wrapper) {
+		start := w.Mark("w:customXmlDelRangeStart")
+		end := ooxml.Tag("w:customXmlDelRangeEnd", "w:id", ooxml.Attr(start, "w:id"))
+		pieces = append(pieces, model.Piece{Name: ooxml.Name(start), XML: start, In: startIn}, model.Piece{Name: ooxml.Name(end), XML: end, In: endIn})
+	}
+	var enter func(from, to *model.Wrapper)
+	enter = func(from, to *model.Wrapper) {
+		if to != from {
+			if enter(from, to.Parent); to.Name == "w:sdt" {
+				tag(to.Parent, to)
+			}
+		}
+	}
+	var in *model.Wrapper
+	for _, piece := range append(p.Pieces, model.Piece{}) {
+		for ; !in.Holds(piece.In); in = in.Parent {
+			if in.Name == "w:sdt" {
+				tag(in, in.Parent)
+			}
+		}
+		enter(in, piece.In)
+		in, pieces = piece.In, append(pieces, piece)
+	}
+	p.Pieces = pieces[:len(pieces)-1]
+}
+
+// DeleteRows deletes table rows with all that is in them.
+func (w Writer) DeleteRows(rows []model.Node) { w.deleteParts(rows, "w:del") }
+
+// DeleteCells deletes table cells with all that is in them.
+func (w Writer) DeleteCells(cells []model.Node) { w.deleteParts(cells, "w:cellDel") }
+
+func (w Writer) deleteParts(parts []model.Node, markName string) {
+	doc := w.Doc
+	var taken []model.Node
+	for _, n := range parts {
+		if doc.Deleted(n) {
+			continue
+		}
+		cells := []model.Node{n}
+		if doc.Name(n) == "w:tr" {
+			cells = doc.Members(n, "w:tc")
+		}
+		mark := w.deletion(markName, doc.Marks(n)...)
+		if isWithdrawal(model.ReadRevision(mark)) {
+			taken = append(taken, n)
+		} else {
+			for _, cell := range cells {
+				w.DeleteBlocks(doc.Members(cell, "w:p", "w:tbl"))
+			}
+		}
+		// A cell can hold only one of its marks, so its insertion gives way.
+		doc.SetProperties(n, ooxml.SetChild(ooxml.Without(doc.Properties(n), "w:cellIns"), doc.Name(n)+"Pr", mark))
+	}
+	revisions.ResolveIn(doc, revisions.Accept, isWithdrawal, taken...)
+}
+
+// Split ends a paragraph at an offset in its text, and returns the new paragraph
+// that holds the rest. The rest keeps the old mark, as it does in Word.
+func (w Writer) Split(n model.Node, offset int) (model.Node, error) {
+	first := w.Doc.Paragraph(n).Copy()
+	at := Place(first, offset)
+	inField := slices.ContainsFunc(first.Fields(), func(f model.Field) bool { return f.From < at && at < f.To })
+	if inField || Outside(Around(first, at)) != nil {
+		return 0, errors.New("a paragraph cannot be split inside a link, a field or a content control")
+	}
+	rest := &model.Paragraph{Properties: first.Properties, Pieces: first.Pieces[at:]}
+	first.Pieces, first.Properties = first.Pieces[:at], Plain(rest.Properties)
+	SetMarkProperties(first, Plain(ooxml.Child(rest.Properties, "w:rPr")))
+	MarkParagraph(first, w.Mark("w:ins"))
+	xml := w.Doc.Format(first, rest)
+	w.Doc.SetSource(n, xml[0])
+	return w.Doc.InsertAfter(n, xml[1]), nil
+}
+
+// Join deletes a paragraph's mark, so that the next paragraph runs on from it
+// and takes its properties. It returns that next paragraph.
+func (w Writer) Join(n model.Node) (model.Node, error) {
+	doc := w.Doc
+	next := doc.BlockAfter(n)
+	for doc.Name(next) == "w:p" && doc.Deleted(next) {
+		next = doc.BlockAfter(next)
+	}
+	p := doc.Paragraph(n).Copy()
+	switch {
+	case doc.Name(next) != "w:p" || doc.Parent(next) != doc.Parent(n):
+		return 0, errors.New("no paragraph follows it in the same cell, note, control or story")
+	case p.MarkDeleted():
+		return 0, errors.New("it is joined to the next already")
+	case ooxml.Child(p.Properties, "w:sectPr") != "":
+		return 0, errors.New("it ends a section, and joining would remove the section break")
+	}
+	if second := doc.Paragraph(next).Copy(); w.FormatParagraph(second, p.Properties) {
+		doc.SetParagraph(next, second)
+	}
+	MarkParagraph(p, w.deletion("w:del", p.Marks()...))
+	w.Commit(n, p)
+	return next, nil
+}

@@ -1,0 +1,217 @@
+package revisions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+)
+
+// Change is what a person would call one tracked change. Word writes it as any
+// number of revisions: one for each run of an insertion, say, or for a row and all that is in it.
+type Change struct {
+	// IDs are the w:id values of its revisions. The first names the change.
+	IDs          []string
+	Kind         string
+	Author, Date string
+	// Paragraph is where it starts, or the nearest one.
+	Paragraph model.Node
+	// Text is the text that it marks, with ¶ for a paragraph's mark.
+	Text string
+
+	element string
+}
+
+var kinds = map[string]string{
+	"w:ins": "insertion", "w:del": "deletion", "w:moveFrom": "move", "w:moveTo": "move",
+	"w:moveFromRangeStart": "move", "w:moveToRangeStart": "move",
+	"w:rPrChange": "formatting", "w:pPrChange": "paragraph formatting", "w:numberingChange": "numbering",
+	"w:sectPrChange": "section formatting", "w:cellIns": "cell insertion", "w:cellDel": "cell deletion", "w:cellMerge": "cell merge",
+}
+
+// tagMarks says what each marker around the tags of a content control does to them.
+var tagMarks = map[string]string{
+	"w:customXmlInsRangeStart": "w:ins", "w:customXmlDelRangeStart": "w:del",
+	"w:customXmlMoveFromRangeStart": "w:moveFrom", "w:customXmlMoveToRangeStart": "w:moveTo",
+}
+
+// List returns the pending changes in reading order.
+func List(doc *model.Document) []*Change {
+	l := lister{doc: doc, moves: map[string]*Change{}, notes: map[reference]*Change{}}
+	for _, story := range doc.Stories() {
+		l.block(story.Root, nil)
+	}
+	return l.changes
+}
+
+// Expand returns the ids of all revisions in the changes that ids belong to. It
+// refuses an id that is in none.
+func Expand(changes []*Change, ids []string) ([]string, error) {
+	var all []string
+	for _, id := range ids {
+		id, found := strings.TrimPrefix(id, "#"), false
+		for _, change := range changes {
+			if slices.Contains(change.IDs, id) {
+				all, found = append(all, change.IDs...), true
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("there is no pending change %.40q%s", id, someIDs(changes))
+		}
+	}
+	return all, nil
+}
+
+func someIDs(changes []*Change) string {
+	const shown = 12
+	if len(changes) == 0 {
+		return " (the document has none)"
+	}
+	var ids []string
+	for _, change := range changes[:min(len(changes), shown)] {
+		ids = append(ids, change.IDs[0])
+	}
+	if len(changes) > shown {
+		ids = append(ids, fmt.Sprintf("and %d more", len(changes)-shown))
+	}
+	return " (the changes are " + strings.Join(ids, ", ") + ")"
+}
+
+type lister struct {
+	doc       *model.Document
+	changes   []*Change
+	paragraph model.Node // the last one seen
+	// open are the changes that the last piece was part of, which the next may continue.
+	open  []*Change
+	moves map[string]*Change // by the name that pairs their two ranges
+	move  *Change            // the one whose range we are in
+	notes map[reference]*Change
+}
+
+// block lists the changes in a node. whole is the insertion or deletion of the
+// row, cell or note around it, which takes in the same marks on its content.
+func (l *lister) block(n model.Node, whole *Change) {
+	doc := l.doc
+	switch name := doc.Name(n); name {
+	case "w:p":
+		if l.paragraph = n; Possible(doc.Source(n)) {
+			l.pieces(doc.Paragraph(n), whole)
+		}
+	case "w:tbl", "w:tr", "w:tc":
+		for l.paragraph = range doc.Paragraphs(n) {
+			break
+		}
+		for _, mark := range doc.Marks(n) {
+			if whole = l.start(mark); name == "w:tr" {
+				whole.Kind = "row " + whole.Kind
+			}
+			whole.element = strings.ToLower(strings.Replace(mark.Name, "cell", "", 1))
+		}
+	case "w:footnote", "w:endnote":
+		whole = l.notes[reference{strings.TrimPrefix(name, "w:"), ooxml.Attr(doc.StartTag(n), "w:id")}]
+	default:
+		if !doc.IsContainer(n) {
+			l.open = nil
+			l.others(doc.Source(n), whole)
+		}
+	}
+	for child := range doc.Children(n) {
+		l.block(child, whole)
+	}
+}
+
+func (l *lister) pieces(p *model.Paragraph, whole *Change) {
+	l.open = nil
+	for _, piece := range p.Pieces {
+		var marks []*model.Revision
+		for w := piece.In; w != nil; w = w.Parent {
+			if w.Revision != nil {
+				marks = slices.Insert(marks, 0, w.Revision)
+			}
+		}
+		if change := model.ReadRevision(ooxml.Child(piece.Properties(), "w:rPrChange")); change != nil {
+			marks = append(marks, change)
+		}
+		if len(marks) > 0 || piece.IsContent() {
+			l.mark(marks, piece.Text, whole)
+		}
+		for _, note := range references(piece.XML) {
+			if len(l.open) > 0 {
+				l.notes[note] = l.open[0]
+			}
+		}
+		if piece.Text == "" {
+			l.others(piece.XML, whole)
+		}
+	}
+	l.mark(p.Marks(), "¶", whole)
+	l.open = nil
+	l.others(p.Properties, whole)
+}
+
+// mark adds the revisions on one piece to the changes that they continue, or starts new ones.
+func (l *lister) mark(marks []*model.Revision, text string, whole *Change) {
+	var open []*Change
+	for _, mark := range marks {
+		change := l.add(mark, whole)
+		if mark.Name != "w:moveFrom" || change != l.move {
+			change.Text += text
+		}
+		open = append(open, change)
+	}
+	l.open = open
+}
+
+func (l *lister) add(mark *model.Revision, whole *Change) *Change {
+	for _, change := range append([]*Change{whole, l.move}, l.open...) {
+		if change != nil && change.Author == mark.Author && (change.element == mark.Name || change == l.move && kinds[mark.Name] == "move") {
+			if !slices.Contains(change.IDs, mark.ID) {
+				change.IDs = append(change.IDs, mark.ID)
+			}
+			return change
+		}
+	}
+	return l.start(mark)
+}
+
+func (l *lister) start(mark *model.Revision) *Change {
+	change := &Change{
+		IDs: []string{mark.ID}, Kind: cmp.Or(kinds[mark.Name], "table formatting"), Author: mark.Author, Date: mark.Date,
+		Paragraph: l.paragraph, element: mark.Name,
+	}
+	l.changes = append(l.changes, change)
+	return change
+}
+
+// others lists the revisions in XML that is not runs: properties, range markers, equations.
+func (l *lister) others(xml string, whole *Change) {
+	if !Possible(xml) {
+		return
+	}
+	ownersMarks := model.Marks(cmp.Or(ooxml.Child(xml, "w:rPr"), xml)) // listed with their paragraph, row or cell
+	for s := (ooxml.Scanner{Source: xml}); s.Next(); {
+		if strings.HasPrefix(s.Name, "w:move") && isRangeEnd(s.Name) && ooxml.Name(xml) != "w:pPr" {
+			l.move = nil
+		}
+		if s.Token == ooxml.End || !isRevision(s.Name) {
+			continue
+		}
+		mark := model.ReadRevision(s.Raw())
+		switch {
+		case strings.HasPrefix(s.Name, "w:move") && isRangeStart(s.Name):
+			name := ooxml.Attr(s.Raw(), "w:name")
+			l.move = l.moves[name]
+			l.move = l.add(mark, nil)
+			l.moves[name] = l.move
+		case isPropertyChange(s.Name):
+			l.add(mark, whole)
+			s.Element()
+		case !slices.ContainsFunc(ownersMarks, func(r *model.Revision) bool { return *r == *mark }):
+			mark.Name = cmp.Or(tagMarks[mark.Name], mark.Name)
+			l.open = []*Change{l.add(mark, whole)}
+		}
+	}
+}
