@@ -68,6 +68,7 @@ type Job struct {
 	Run
 	Workflow string    `json:"workflow"`
 	Title    string    `json:"title"`
+	Batch    bool      `json:"batch,omitempty"`
 	State    JobState  `json:"state"`
 	Updated  time.Time `json:"updated"`
 	// Output is where the command that started the job wants its files.
@@ -96,9 +97,11 @@ type Progress struct {
 	// Phase is a few words on what is happening now.
 	Phase string `json:"phase,omitempty"`
 	// Done and Total count the job's own units, where it has them.
-	Done  int   `json:"done,omitempty"`
-	Total int   `json:"total,omitempty"`
-	Usage Usage `json:"usage"`
+	Done  int `json:"done,omitempty"`
+	Total int `json:"total,omitempty"`
+	// Usage leaves out the running children, unless Inclusive is set.
+	Usage     Usage `json:"usage"`
+	Inclusive bool  `json:"inclusive,omitempty"`
 	// Retrying says why a step is being tried again.
 	Retrying string  `json:"retrying,omitempty"`
 	Children []Child `json:"children,omitempty"`
@@ -153,3 +156,6 @@ const (
 	AttributeKind  = "DocketKind"
 	AttributeModel = "DocketModel"
 )
+
+// Attributes lists the search attributes.
+func Attributes() []string { return []string{AttributeJob, AttributeKind, AttributeModel} }

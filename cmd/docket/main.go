@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"docket/starter/cli"
+	"docket/worker/embedded"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() { os.Exit(cli.Main(new(embedded.Engine))) }

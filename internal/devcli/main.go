@@ -8,4 +8,4 @@ import (
 	"docket/starter/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() { os.Exit(cli.Main(nil)) }

@@ -56,18 +56,18 @@ func (s *Store) Get(ctx context.Context, ref schemas.Ref) ([]byte, error) {
 	data, err := s.read(ctx, blobKey(ref))
 	switch {
 	case errors.Is(err, ErrNotFound):
-		return nil, s.damaged(blobKey(ref), "it is missing")
+		return nil, s.damaged(blobKey(ref), ErrMissing)
 	case err != nil:
 		return nil, err
 	case RefOf(data) != ref:
-		return nil, s.damaged(blobKey(ref), "its content does not match its checksum")
+		return nil, s.damaged(blobKey(ref), errors.New("its content does not match its checksum"))
 	}
 	s.recent.add(ref, data)
 	return data, nil
 }
 
-func (s *Store) damaged(key, how string) error {
-	return fault.Outage(fmt.Errorf("the stored file %s/%s %w: %s", s.where, key, ErrDamaged, how))
+func (s *Store) damaged(key string, how error) error {
+	return fault.Outage(fmt.Errorf("the stored file %s/%s %w: %w", s.where, key, ErrDamaged, how))
 }
 
 // PutFile stores data under a name.

@@ -28,7 +28,7 @@ func GetRecord[T any](ctx context.Context, s *Store, key string) (T, error) {
 		return value, err
 	}
 	if err := json.Unmarshal(data, &value); err != nil {
-		return value, s.damaged(key, err.Error())
+		return value, s.damaged(key, err)
 	}
 	return value, nil
 }

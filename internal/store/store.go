@@ -35,6 +35,9 @@ var ErrNotFound = errors.New("not in the store")
 // ErrDamaged is a blob or a record that is not as it was written.
 var ErrDamaged = errors.New("is damaged")
 
+// ErrMissing is the damage of a blob that is not there at all.
+var ErrMissing = errors.New("it is missing")
+
 // ErrUnwritable is a store that is full or read-only.
 var ErrUnwritable = errors.New("the store cannot be written")
 

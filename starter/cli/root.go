@@ -14,14 +14,17 @@ import (
 	"docket/internal/fault"
 	"docket/internal/settings"
 	"docket/internal/suggest"
+	"docket/internal/version"
+	"docket/worker"
 )
 
-// Main runs the command in os.Args and returns its exit status.
-func Main() int {
+// Main runs the command in os.Args and returns its exit status. Without an
+// engine, jobs need TEMPORAL_ADDRESS.
+func Main(engine worker.Engine) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	return execute(ctx, newRoot(), os.Args[1:])
+	return execute(context.WithValue(ctx, engineKey{}, engine), newRoot(), os.Args[1:])
 }
 
 func newRoot() *cobra.Command {
@@ -37,6 +40,8 @@ func newRoot() *cobra.Command {
 	mcp := group("mcp", "Serve Docket's tools to an MCP client")
 
 	root := group("docket", "Durable agents for contracts, pricing and legal work")
+	root.Version = version.String()
+	root.AddCommand(jobsCommand(), serveCommand(), workerCommand())
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON value")
 	root.AddCommand(docx, pricing, lab, mcp)
 	root.AddCommand(newVault())
@@ -73,6 +78,7 @@ func execute(ctx context.Context, root *cobra.Command, args []string) int {
 			return err
 		}
 		started = true
+		setUpLog(cmd.ErrOrStderr(), false)
 		return settings.Check()
 	}
 	root.SetArgs(args)
@@ -81,7 +87,7 @@ func execute(ctx context.Context, root *cobra.Command, args []string) int {
 		err = fault.Inputf("%w\nusage: %s", err, cmd.UseLine())
 	}
 	if err != nil && !errors.Is(err, fault.ErrNo) {
-		fmt.Fprintln(root.ErrOrStderr(), "docket:", err)
+		fmt.Fprintln(plainWriter{root.ErrOrStderr()}, "docket:", err)
 	}
 	return fault.ExitStatus(err)
 }

@@ -1,0 +1,167 @@
+// Package turn holds the activities of the agent loop: ask the model, run a
+// tool, compact the conversation.
+package turn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"docket/activities/step"
+	"docket/internal/conversation"
+	"docket/internal/llm"
+	"docket/internal/settings"
+	"docket/schemas"
+)
+
+var (
+	maxTurns      = settings.Int("DOCKET_MAX_TURNS", 200)
+	maxTokens     = settings.Int("DOCKET_MAX_TOKENS", 0)
+	contextTokens = settings.Int("DOCKET_CONTEXT_TOKENS", 128_000)
+)
+
+const (
+	mostCalls = 500
+	// Compaction starts when the context is this full, and aims for that.
+	compactFrom, compactTo = 0.75, 0.4
+	// leastGain keeps a conversation that cannot shrink from being compacted at every turn.
+	leastGain = 0.1
+)
+
+// Activities are registered with every worker.
+type Activities struct {
+	Env       *step.Env
+	Toolboxes map[string]Toolbox
+}
+
+// Thought is the agent after a turn, or before one that needs room made first.
+type Thought struct {
+	Agent   schemas.Agent `json:"agent"`
+	Spent   schemas.Usage `json:"spent,omitzero"`
+	Compact bool          `json:"compact,omitempty"`
+}
+
+// AskModel takes one turn, unless the agent is at a limit.
+func (a *Activities) AskModel(ctx context.Context, run schemas.Run, agent schemas.Agent) (Thought, error) {
+	agent, err := a.AddResults(ctx, agent)
+	if err != nil {
+		return Thought{}, err
+	}
+	if agent.Stop = atLimit(agent); agent.Stop != "" {
+		return Thought{Agent: agent}, nil
+	}
+	request, specs, err := a.request(ctx, agent)
+	if err != nil {
+		return Thought{}, err
+	}
+	if needsRoom(agent, request) {
+		return Thought{Agent: agent, Compact: true}, nil
+	}
+	reply, err := a.Env.Ask(ctx, run, agent.Model, fmt.Sprintf("turn/%d", agent.Turns+1), request)
+	if overflowed(err) {
+		// The window is smaller than the setting says. Go on with what the provider has shown.
+		agent.ContextTokens = min(window(agent), conversation.Tokens(request))
+		if !needsRoom(agent, request) {
+			agent.Stop = schemas.StopOverflow
+		}
+		return Thought{Agent: agent, Compact: agent.Stop == ""}, nil
+	}
+	if err != nil {
+		return Thought{}, err
+	}
+	agent.Turns++
+	agent.Usage.Add(reply.Usage)
+	agent.Calls, agent.Stop = planCalls(reply, specs)
+	agent.Conversation, err = conversation.Append(ctx, a.Env.Store, agent.Conversation, reply.Message)
+	return Thought{Agent: agent, Spent: reply.Usage}, err
+}
+
+func atLimit(agent schemas.Agent) schemas.AgentStop {
+	turns, tokens := cmp.Or(agent.MaxTurns, maxTurns.Get()), cmp.Or(agent.MaxTokens, int64(maxTokens.Get()))
+	switch {
+	case agent.Turns >= turns:
+		return schemas.StopTurns
+	case tokens > 0 && agent.Usage.Tokens() >= tokens, agent.MaxCostUSD > 0 && agent.Usage.CostUSD >= agent.MaxCostUSD:
+		return schemas.StopBudget
+	}
+	return ""
+}
+
+func (a *Activities) request(ctx context.Context, agent schemas.Agent) (llm.Request, []Spec, error) {
+	request := llm.Request{Temperature: agent.Temperature, Effort: agent.Effort}
+	specs, err := a.specs(ctx, agent.Toolbox, agent.Setup)
+	if err != nil {
+		return request, nil, err
+	}
+	for _, spec := range specs {
+		request.Tools = append(request.Tools, spec.Tool)
+	}
+	request.Messages, err = conversation.Load(ctx, a.Env.Store, agent.Conversation)
+	return request, specs, err
+}
+
+// planCalls keeps only names that are ours, since the plan goes into workflow history.
+func planCalls(reply llm.Reply, specs []Spec) ([]schemas.AgentCall, schemas.AgentStop) {
+	if len(reply.Calls) == 0 && reply.CutOff {
+		return nil, schemas.StopCutOff
+	}
+	if len(reply.Calls) == 0 {
+		return nil, schemas.StopAnswered
+	}
+	calls := make([]schemas.AgentCall, min(len(reply.Calls), mostCalls))
+	for i := range calls {
+		calls[i].ReadOnly = true
+		if j := slices.IndexFunc(specs, func(s Spec) bool { return s.Name == reply.Calls[i].Name }); j >= 0 {
+			calls[i] = schemas.AgentCall{Tool: specs[j].Name, ReadOnly: specs[j].ReadOnly, Delegated: specs[j].Delegated}
+		}
+	}
+	return calls, ""
+}
+
+func overflowed(err error) bool {
+	refusal, ok := errors.AsType[*llm.Error](err)
+	return ok && refusal.Kind == schemas.FailOverflow
+}
+
+func window(agent schemas.Agent) int {
+	return cmp.Or(agent.ContextTokens, contextTokens.Get(), contextTokens.Default)
+}
+
+// compacted shortens the messages by as much as the request is over its aim.
+func compacted(agent schemas.Agent, request llm.Request, notes string) []llm.Message {
+	share := compactTo * float64(window(agent)) / float64(conversation.Tokens(request))
+	return conversation.Compact(request.Messages, notes, int(share*float64(conversation.Size(request.Messages))))
+}
+
+func needsRoom(agent schemas.Agent, request llm.Request) bool {
+	return !agent.NoCompaction && float64(conversation.Tokens(request)) > compactFrom*float64(window(agent)) &&
+		float64(conversation.Size(compacted(agent, request, ""))) < (1-leastGain)*float64(conversation.Size(request.Messages))
+}
+
+// Compact makes room in the conversation. Where the request still fits, the
+// model first writes notes on what it is about to lose.
+func (a *Activities) Compact(ctx context.Context, run schemas.Run, agent schemas.Agent) (Thought, error) {
+	request, _, err := a.request(ctx, agent)
+	if err != nil {
+		return Thought{}, err
+	}
+	var notes llm.Reply
+	if conversation.Tokens(request) < window(agent) {
+		asking := request
+		asking.NoCalls = true
+		asking.Messages = append(slices.Clone(request.Messages), llm.Message{Role: llm.User, Text: conversation.NotesRequest})
+		notes, err = a.Env.Ask(ctx, run, agent.Model, fmt.Sprintf("notes/%d", agent.Compactions+1), asking)
+		if err != nil && !overflowed(err) {
+			return Thought{}, err
+		}
+	}
+	// Notes may take back half of the least gain, so that compaction always makes room.
+	room := int(leastGain / 2 * float64(conversation.Size(request.Messages)))
+	messages := compacted(agent, request, conversation.Cut(notes.Text, room))
+	agent.Compactions++
+	agent.Usage.Add(notes.Usage)
+	agent.Conversation, err = conversation.Replace(ctx, a.Env.Store, agent.Conversation, messages)
+	return Thought{Agent: agent, Spent: notes.Usage}, err
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"docket/schemas"
+	"docket/starter/jobs"
+	"docket/worker"
+)
+
+type engineKey struct{}
+
+// finisher writes the files of an ended job to its Output, and prints its result.
+type finisher func(cmd *cobra.Command, client *jobs.Client, job schemas.Job) error
+
+// finishers holds one for each workflow, so that `jobs resume` and `jobs wait`
+// end as the job's own command does. Each command's file adds its own in init.
+var finishers = map[string]finisher{}
+
+// withJobs opens the data folder and the store for a command.
+func withJobs(run func(cmd *cobra.Command, client *jobs.Client, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		engine, _ := cmd.Context().Value(engineKey{}).(worker.Engine)
+		client, err := jobs.Open(cmd.Context(), engine)
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		return run(cmd, client, args)
+	}
+}
+
+// asJob gives a command the --id flag that runJob reads.
+func asJob(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().String("id", "", "the job's id; the same command with the same id attaches to the job, resumes it or returns its result")
+	return cmd
+}
+
+// runJob starts or resumes a job, shows its progress, and finishes it.
+func runJob(cmd *cobra.Command, client *jobs.Client, request jobs.Request) error {
+	request.ID, _ = cmd.Flags().GetString("id")
+	job, err := client.Start(cmd.Context(), request)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "job %s\n", job.Job)
+	return seeThrough(cmd, client, job, true)
+}
+
+// seeThrough follows a job to its end. With takeOver, this process works on the job when no other does.
+func seeThrough(cmd *cobra.Command, client *jobs.Client, job schemas.Job, takeOver bool) error {
+	ctx, id, output := cmd.Context(), job.Job, job.Output
+	if !job.State.Ended() {
+		display := newDisplay(cmd.ErrOrStderr())
+		var err error
+		job, err = client.Follow(ctx, id, func(job schemas.Job) {
+			display.show(job)
+			// A cluster's workers are waited for: they come back, and may hold the only keys.
+			if takeOver && job.State == schemas.JobInterrupted && (worker.Cluster() == "" || job.Queue == worker.OwnQueue(id)) {
+				_, _ = client.Resume(ctx, id, nil) // the display goes on saying that nobody works on it
+			}
+		})
+		display.clear()
+		if ctx.Err() != nil {
+			return fmt.Errorf("interrupted; nothing is lost. Go on with `docket jobs resume %s`, or end it with `docket jobs cancel %[1]s`", id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	job.Output = output
+	var err error
+	if finish := finishers[job.Workflow]; finish != nil && job.Result != "" {
+		err = finish(cmd, client, job)
+	}
+	if job.Progress.Usage.Calls > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), describeUsage(job.Progress.Usage))
+	}
+	if failure := jobs.Failure(job); failure != nil {
+		return errors.Join(err, withResumeHint(failure, job))
+	}
+	return err
+}
+
+func withResumeHint(failure error, job schemas.Job) error {
+	if job.BadInput {
+		return failure
+	}
+	return fmt.Errorf("%w\nWhat was done is kept. To go on, run the same command with --id %s, or `docket jobs resume %[2]s`", failure, job.Job)
+}

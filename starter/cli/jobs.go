@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"docket/schemas"
+	"docket/starter/jobs"
+)
+
+func jobsCommand() *cobra.Command {
+	onJob := func(name, short string, run func(*cobra.Command, *jobs.Client, string) error) *cobra.Command {
+		return &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1),
+			RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, args []string) error { return run(cmd, client, args[0]) })}
+	}
+	return group("jobs", "List, follow and control jobs",
+		&cobra.Command{Use: "list", Short: "List the jobs, the newest first", Args: cobra.NoArgs, RunE: withJobs(listJobs)},
+		onJob("show", "Show a job's state, progress and cost", showJob),
+		onJob("wait", "Wait for a job that another process runs, and give its result", waitForJob),
+		onJob("pause", "Hold a job before its next model call", controlJob((*jobs.Client).Pause)),
+		onJob("resume", "Go on with a job, here if no other process is working on it", resumeJob),
+		onJob("cancel", "End a job, and keep what it has paid for", controlJob((*jobs.Client).Cancel)),
+	)
+}
+
+func listJobs(cmd *cobra.Command, client *jobs.Client, _ []string) error {
+	all, err := client.List(cmd.Context())
+	if err != nil {
+		return err
+	}
+	return show(cmd, all, func(w io.Writer) {
+		if len(all) == 0 {
+			fmt.Fprintln(w, "There are no jobs yet.")
+			return
+		}
+		rows := [][]string{{"ID", "KIND", "STATE", "STARTED", "TOKENS", "TITLE"}}
+		for _, job := range all {
+			rows = append(rows, []string{
+				job.Job, job.Kind, string(job.State), localTime(job.Created), thousands(job.Progress.Usage.Tokens()), fmt.Sprintf("%.60s", job.Title),
+			})
+		}
+		table(w, rows)
+	})
+}
+
+func localTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+func showJob(cmd *cobra.Command, client *jobs.Client, id string) error {
+	job, err := client.Inspect(cmd.Context(), id)
+	if err != nil {
+		return err
+	}
+	return show(cmd, job, func(w io.Writer) {
+		var rows [][]string
+		add := func(label, value string) {
+			if value != "" {
+				rows = append(rows, []string{label, value})
+			}
+		}
+		add("Job", job.Job+" ("+job.Kind+")")
+		add("Title", job.Title)
+		add("State", string(job.State))
+		add("Started", localTime(job.Created))
+		for _, model := range job.Models {
+			add("Model", model.Name+" at "+model.Endpoint)
+		}
+		if job.State == schemas.JobRunning {
+			add("Progress", new(display).describe(job))
+		}
+		if job.Progress.Usage.Calls > 0 {
+			add("Spent", describeUsage(job.Progress.Usage))
+		}
+		add("Cause", job.Error)
+		add("Output", job.Output)
+		var names []string
+		for _, file := range job.Files {
+			names = append(names, file.Name)
+		}
+		add("Files", strings.Join(names, ", "))
+		table(w, rows)
+	})
+}
+
+func waitForJob(cmd *cobra.Command, client *jobs.Client, id string) error {
+	job, err := client.Get(cmd.Context(), id)
+	if err != nil {
+		return err
+	}
+	return seeThrough(cmd, client, job, false)
+}
+
+func controlJob(control func(*jobs.Client, context.Context, string) (schemas.Job, error)) func(*cobra.Command, *jobs.Client, string) error {
+	return func(cmd *cobra.Command, client *jobs.Client, id string) error {
+		job, err := control(client, cmd.Context(), id)
+		if err != nil {
+			return err
+		}
+		return showState(cmd, job)
+	}
+}
+
+func showState(cmd *cobra.Command, job schemas.Job) error {
+	return show(cmd, job, func(w io.Writer) { fmt.Fprintf(w, "%s is %s\n", job.Job, job.State) })
+}
+
+func resumeJob(cmd *cobra.Command, client *jobs.Client, id string) error {
+	job, err := client.Resume(cmd.Context(), id, nil)
+	if err != nil {
+		return err
+	}
+	if !job.State.Ended() && !client.Working() {
+		return showState(cmd, job)
+	}
+	return seeThrough(cmd, client, job, true)
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/llm"
+	"docket/internal/settings"
+	"docket/starter/httpapi"
+	"docket/starter/jobs"
+	"docket/worker"
+)
+
+var clusterUI = settings.Text("DOCKET_TEMPORAL_UI", "")
+
+func serveCommand() *cobra.Command {
+	var options httpapi.Options
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the workspace and the HTTP API, with a worker and the Temporal UI",
+		Args:  cobra.NoArgs,
+		RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, _ []string) error {
+			options.AnyPort = !cmd.Flags().Changed("listen")
+			server, err := httpapi.Listen(options)
+			if err != nil {
+				return err
+			}
+			if err := stand(cmd, client); err != nil {
+				return err
+			}
+			ui := clusterUI.Get()
+			if worker.Cluster() == "" {
+				if ui, err = cmd.Context().Value(engineKey{}).(worker.Engine).ServeUI(); err != nil {
+					return err
+				}
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), "Docket:", server.URL)
+			if ui != "" {
+				fmt.Fprintln(cmd.OutOrStdout(), "Temporal UI:", ui)
+			}
+			if _, err := llm.Resolve(""); err != nil {
+				fmt.Fprintln(cmd.OutOrStdout(), "Note:", err)
+			}
+			return server.Serve(cmd.Context(), client, ui)
+		}),
+	}
+	cmd.Flags().StringVar(&options.Address, "listen", "127.0.0.1:8086", "the address to listen on; beyond loopback, DOCKET_API_TOKEN is required")
+	cmd.Flags().StringVar(&options.CertFile, "tls-cert", "", "serve HTTPS with this certificate (PEM), as the Word add-in needs")
+	cmd.Flags().StringVar(&options.KeyFile, "tls-key", "", "the certificate's private key (PEM)")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return cmd
+}

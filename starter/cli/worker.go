@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/llm"
+	"docket/internal/version"
+	"docket/starter/httpapi"
+	"docket/starter/jobs"
+)
+
+func workerCommand() *cobra.Command {
+	var listen string
+	cmd := &cobra.Command{
+		Use:   "worker",
+		Short: "Work on every job whose model endpoint this process is set up for",
+		Args:  cobra.NoArgs,
+		RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, _ []string) error {
+			if err := stand(cmd, client); err != nil {
+				return err
+			}
+			if listen == "" {
+				<-cmd.Context().Done()
+				return nil
+			}
+			server, err := httpapi.Listen(httpapi.Options{Address: listen})
+			if err != nil {
+				return err
+			}
+			slog.Info("serving health and metrics", "url", server.URL)
+			return server.ServeMonitoring(cmd.Context())
+		}),
+	}
+	cmd.Flags().StringVar(&listen, "listen", "", "serve /health and /metrics on this address")
+	return cmd
+}
+
+// stand starts the standing workers. They drain when the client closes.
+func stand(cmd *cobra.Command, client *jobs.Client) error {
+	setUpLog(cmd.ErrOrStderr(), true)
+	endpoints, err := llm.Endpoints()
+	if err != nil {
+		return err
+	}
+	if err := client.Stand(cmd.Context()); err != nil {
+		return err
+	}
+	urls := []string{}
+	for _, endpoint := range endpoints {
+		urls = append(urls, endpoint.URL)
+	}
+	slog.Info("worker ready", "version", version.String(), "store", client.Store.String(), "endpoints", urls)
+	return nil
+}

@@ -1,0 +1,97 @@
+package httpapi
+
+import (
+	"crypto/subtle"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/settings"
+)
+
+var (
+	apiToken       = settings.Text("DOCKET_API_TOKEN", "")
+	allowedOrigins = settings.Text("DOCKET_ALLOWED_ORIGINS", "")
+)
+
+// guard decides who may call: by Host, by Origin and by token.
+type guard struct {
+	token    string
+	loopback bool
+	origins  []*url.URL
+}
+
+func newGuard(address *net.TCPAddr) (*guard, error) {
+	g := &guard{token: apiToken.Get(), loopback: address.IP.IsLoopback()}
+	if !g.loopback && g.token == "" {
+		return nil, fault.Inputf("listening on %s is beyond loopback; set %s to a secret that callers must send", address, apiToken.Name)
+	}
+	for _, text := range strings.FieldsFunc(allowedOrigins.Get(), func(r rune) bool { return r == ',' || r == ' ' }) {
+		origin, err := url.Parse(strings.ToLower(text))
+		if err != nil || origin.Host == "" {
+			return nil, fault.Inputf("%s has %q: list origins such as https://app.example.com", allowedOrigins.Name, text)
+		}
+		g.origins = append(g.origins, origin)
+	}
+	return g, nil
+}
+
+func (g *guard) handler(routes []route) http.Handler {
+	mux := http.NewServeMux()
+	for _, rt := range routes {
+		mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
+			if !rt.open && !g.authorised(r) {
+				w.Header().Set("WWW-Authenticate", "Bearer")
+				writeError(w, r, refuse(http.StatusUnauthorized, "send the server's token as `Authorization: Bearer <token>`"))
+			} else if err := rt.handle(w, r); err != nil {
+				writeError(w, r, err)
+			}
+		})
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		// Pages set their own policy. Nothing else that is served may run.
+		header.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		header.Set("Vary", "Origin")
+		origin := r.Header.Get("Origin")
+		if !g.knownHost(r.Host) || (origin != "" && !g.knownOrigin(origin, r.Host)) {
+			writeError(w, r, refuse(http.StatusForbidden, "this host or origin is not allowed; add it to %s", allowedOrigins.Name))
+			return
+		}
+		if origin != "" {
+			header.Set("Access-Control-Allow-Origin", origin)
+		}
+		if r.Method != http.MethodOptions {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
+		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
+		w.WriteHeader(http.StatusNoContent)
+	})
+}
+
+// knownHost stops a web page from reaching a loopback server by pointing its
+// own name at 127.0.0.1. Beyond loopback the token does that.
+func (g *guard) knownHost(hostPort string) bool {
+	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
+	return !g.loopback || host == "localhost" || net.ParseIP(host).IsLoopback() ||
+		slices.ContainsFunc(g.origins, func(o *url.URL) bool { return o.Hostname() == host })
+}
+
+func (g *guard) knownOrigin(text, host string) bool {
+	origin, err := url.Parse(strings.ToLower(text))
+	return err == nil && origin.Host != "" && (strings.EqualFold(origin.Host, host) ||
+		slices.ContainsFunc(g.origins, func(o *url.URL) bool { return o.Scheme == origin.Scheme && o.Host == origin.Host }))
+}
+
+func (g *guard) authorised(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return g.token == "" || (strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(token), []byte(g.token)) == 1)
+}

@@ -1,0 +1,126 @@
+// Package httpapi is the HTTP API. Each route is defined once, with its types,
+// and the OpenAPI document is made from those definitions.
+package httpapi
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"time"
+
+	"docket/internal/fault"
+	"docket/internal/metrics"
+	"docket/starter/jobs"
+)
+
+// Options say where and how to listen.
+type Options struct {
+	Address string
+	// AnyPort takes a free port when the address's is busy.
+	AnyPort           bool
+	CertFile, KeyFile string
+}
+
+// Server is a socket that is bound and not yet served.
+type Server struct {
+	URL string
+
+	listener net.Listener
+	guard    *guard
+}
+
+// Listen binds the address. Beyond loopback it needs DOCKET_API_TOKEN.
+func Listen(options Options) (*Server, error) {
+	address, err := net.ResolveTCPAddr("tcp", options.Address)
+	if err != nil {
+		return nil, fault.Inputf("cannot listen on %q: %w; write it as 127.0.0.1:8086", options.Address, err)
+	}
+	guard, err := newGuard(address)
+	if err != nil {
+		return nil, err
+	}
+	var secure *tls.Config
+	if options.CertFile != "" {
+		certificate, err := tls.LoadX509KeyPair(options.CertFile, options.KeyFile)
+		if err != nil {
+			return nil, fault.Inputf("reading the TLS certificate and key: %w", err)
+		}
+		secure = &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}
+	}
+	listener, err := net.Listen("tcp", address.String())
+	if err != nil && options.AnyPort {
+		address.Port = 0
+		listener, err = net.Listen("tcp", address.String())
+	}
+	if err != nil {
+		return nil, fault.Inputf("%w; choose another address", err)
+	}
+	if secure != nil {
+		return &Server{URL: "https://" + listener.Addr().String(), listener: tls.NewListener(listener, secure), guard: guard}, nil
+	}
+	return &Server{URL: "http://" + listener.Addr().String(), listener: listener, guard: guard}, nil
+}
+
+// api is what the handlers share.
+type api struct {
+	jobs *jobs.Client
+	// url is the server's own, and temporalUI that of the Temporal UI, if there is one.
+	url, temporalUI string
+}
+
+func (a *api) routes() []route {
+	return slices.Concat(
+		monitoringRoutes(),
+		a.statusRoutes(),
+		a.fileRoutes(),
+		a.jobRoutes(),
+	)
+}
+
+// Serve serves the API until ctx ends.
+func (s *Server) Serve(ctx context.Context, client *jobs.Client, temporalUI string) error {
+	routes := (&api{jobs: client, url: s.URL, temporalUI: temporalUI}).routes()
+	return s.serve(ctx, append(routes, openAPIRoute(routes)))
+}
+
+// ServeMonitoring serves only /health and /metrics, until ctx ends.
+func (s *Server) ServeMonitoring(ctx context.Context) error { return s.serve(ctx, monitoringRoutes()) }
+
+type health struct {
+	Status string `json:"status"`
+}
+
+func monitoringRoutes() []route {
+	up := get("/health", "Say that the server is up", func(*http.Request) (health, error) { return health{"UP"}, nil })
+	up.open = true
+	return []route{up, raw("GET /metrics", "Prometheus metrics", "text/plain", func(w http.ResponseWriter, r *http.Request) error {
+		metrics.Handler().ServeHTTP(w, r)
+		return nil
+	})}
+}
+
+func (s *Server) serve(ctx context.Context, routes []route) error {
+	server := &http.Server{
+		Handler: s.guard.handler(routes), ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		// Streams and waits end with the server. Their jobs go on.
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- server.Serve(s.listener) }()
+	select {
+	case err := <-stopped:
+		return err
+	case <-ctx.Done():
+	}
+	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	if err := server.Shutdown(closing); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}

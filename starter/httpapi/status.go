@@ -1,0 +1,29 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"docket/internal/llm"
+	"docket/internal/version"
+	"docket/schemas"
+)
+
+type serverStatus struct {
+	Version string `json:"version"`
+	// Model is null when none is configured, and ModelProblem then says what to set.
+	Model        *schemas.Model `json:"model"`
+	ModelProblem string         `json:"model_problem,omitempty"`
+	TemporalUI   string         `json:"temporal_ui,omitempty"`
+}
+
+func (a *api) statusRoutes() []route {
+	return []route{get("/api/v1/status", "The server's version and default model", func(*http.Request) (serverStatus, error) {
+		status := serverStatus{Version: version.String(), TemporalUI: a.temporalUI}
+		if model, err := llm.Resolve(""); err != nil {
+			status.ModelProblem = err.Error()
+		} else {
+			status.Model = &model
+		}
+		return status, nil
+	})}
+}

@@ -1,0 +1,152 @@
+// Package jobs starts, follows and controls jobs, for the command line and the HTTP API alike.
+package jobs
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+
+	"docket/internal/jobstore"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/schemas"
+	"docket/worker"
+)
+
+var drainTime = settings.Duration("DOCKET_DRAIN_TIME", time.Minute)
+
+// briefDrain is what a one-off command gives its steps when it is interrupted.
+const briefDrain = 2 * time.Second
+
+// Client reaches the store at once, and the engine only when it has to.
+type Client struct {
+	Store *store.Store
+
+	engine worker.Engine
+	// starting orders this process's changes to a job's record.
+	starting sync.Mutex
+
+	mu        sync.Mutex
+	temporal  client.Client
+	namespace string
+	pool      *worker.Pool
+	standing  bool
+	indexing  sync.Once
+}
+
+// Open opens the data folder and the store. The engine may be nil where a cluster is set.
+func Open(ctx context.Context, engine worker.Engine) (*Client, error) {
+	s, err := store.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{Store: s, engine: engine}, nil
+}
+
+// Close drains this process's workers.
+func (c *Client) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.pool != nil {
+		c.pool.Close()
+	}
+	if c.temporal != nil {
+		c.temporal.Close()
+	}
+	return c.Store.Close()
+}
+
+// Temporal connects to the cluster, or joins the embedded engine, on first use.
+func (c *Client) Temporal(ctx context.Context) (client.Client, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var err error
+	if c.temporal == nil {
+		c.temporal, c.namespace, err = worker.Connect(ctx, c.engine)
+	}
+	return c.temporal, err
+}
+
+// Namespace is the Temporal namespace, once Temporal has been called.
+func (c *Client) Namespace() string { return c.namespace }
+
+func (c *Client) workers(ctx context.Context) (*worker.Pool, error) {
+	temporal, err := c.Temporal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.pool == nil {
+		drain := briefDrain
+		if c.standing {
+			drain = drainTime.Get()
+		}
+		c.pool, err = worker.NewPool(temporal, c.Store, drain)
+	}
+	return c.pool, err
+}
+
+// Stand makes this process a standing worker, which takes every job whose
+// endpoints it is set up for. Jobs that it starts go to the shared queues.
+func (c *Client) Stand(ctx context.Context) error {
+	c.standing = true
+	pool, err := c.workers(ctx)
+	if err != nil {
+		return err
+	}
+	c.indexing.Do(c.addAttributes)
+	return pool.Stand(ctx)
+}
+
+// Get returns a job as the store has it, without the engine.
+func (c *Client) Get(ctx context.Context, id string) (schemas.Job, error) {
+	job, err := jobstore.Get(ctx, c.Store, id)
+	if err != nil || job.State.Ended() {
+		return job, err
+	}
+	jobs, err := c.withStates(ctx, []schemas.Job{job})
+	return jobs[0], err
+}
+
+// List returns every job, the newest first, without the engine.
+func (c *Client) List(ctx context.Context) ([]schemas.Job, error) {
+	jobs, err := jobstore.List(ctx, c.Store)
+	if err != nil {
+		return nil, err
+	}
+	return c.withStates(ctx, jobs)
+}
+
+// withStates tells unfinished jobs apart: running, paused or interrupted.
+func (c *Client) withStates(ctx context.Context, jobs []schemas.Job) ([]schemas.Job, error) {
+	attended, err := jobstore.Attended(ctx, c.Store)
+	for i, job := range jobs {
+		if job.State.Ended() {
+			continue
+		}
+		paused, pauseErr := jobstore.Paused(ctx, c.Store, job.Job)
+		if err = errors.Join(err, pauseErr); paused {
+			jobs[i].State = schemas.JobPaused
+		} else if !attended.Covers(job.Run) {
+			jobs[i].State = schemas.JobInterrupted
+		}
+	}
+	return jobs, err
+}
+
+// Attended reports whether live workers poll every queue that a job needs.
+func (c *Client) Attended(ctx context.Context, run schemas.Run) (bool, error) {
+	attended, err := jobstore.Attended(ctx, c.Store)
+	return attended.Covers(run), err
+}
+
+// Working reports whether this process runs workers.
+func (c *Client) Working() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.pool != nil
+}

@@ -1,0 +1,181 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"reflect"
+	"sync"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/client"
+
+	"docket/activities/step"
+	"docket/internal/fault"
+	"docket/internal/jobstore"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+const (
+	progressEvery = 700 * time.Millisecond
+	// mostChildren bounds the queries that one look at a job makes, at each level.
+	mostChildren = 12
+	// startTime is how long a job may have a record and no running workflow.
+	startTime = 5 * time.Second
+)
+
+// Inspect is Get with the live progress of a job that someone is working on.
+func (c *Client) Inspect(ctx context.Context, id string) (schemas.Job, error) {
+	job, err := c.Get(ctx, id)
+	if err != nil || job.State.Ended() {
+		return job, err
+	}
+	if attended, err := c.Attended(ctx, job.Run); !attended {
+		return job, err
+	}
+	temporal, err := c.Temporal(ctx)
+	if err != nil {
+		return job, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if progress, closed := look(ctx, temporal, id); closed && time.Since(job.Updated) > startTime {
+		return c.recordLoss(ctx, temporal, job)
+	} else if progress != nil {
+		job.Progress = *progress
+	}
+	return job, nil
+}
+
+// look returns a workflow's progress with its children's, or nil when it gives none.
+func look(ctx context.Context, temporal client.Client, workflowID string) (progress *schemas.Progress, closed bool) {
+	about, err := temporal.DescribeWorkflowExecution(ctx, workflowID, "")
+	if err != nil {
+		return nil, false
+	}
+	if status := about.GetWorkflowExecutionInfo().GetStatus(); status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
+		return nil, status != enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
+	}
+	answer, err := temporal.QueryWorkflow(ctx, workflowID, "", schemas.QueryProgress)
+	if err != nil || answer.Get(&progress) != nil || progress == nil {
+		return nil, false
+	}
+	for _, pending := range about.GetPendingActivities() {
+		if cause := pending.GetLastFailure().GetApplicationFailureInfo(); cause != nil && cause.GetType() != string(schemas.FailPaused) {
+			progress.Retrying = pending.GetLastFailure().GetMessage()
+		}
+	}
+	if len(progress.Children) > mostChildren {
+		return progress, false
+	}
+	var looking sync.WaitGroup
+	for i := range progress.Children {
+		child := &progress.Children[i]
+		looking.Go(func() { child.Progress, _ = look(ctx, temporal, child.WorkflowID) })
+	}
+	looking.Wait()
+	for _, child := range progress.Children {
+		if child.Progress == nil {
+			continue
+		}
+		progress.Retrying = cmp.Or(progress.Retrying, child.Progress.Retrying)
+		if !progress.Inclusive {
+			progress.Usage.Add(child.Progress.Usage)
+		}
+	}
+	progress.Inclusive = true
+	return progress, false
+}
+
+// recordLoss marks as failed a job whose workflow closed without writing its
+// record: it was terminated, or the store could not be written.
+func (c *Client) recordLoss(ctx context.Context, temporal client.Client, job schemas.Job) (schemas.Job, error) {
+	cause := temporal.GetWorkflow(ctx, job.Job, "").Get(ctx, nil)
+	latest, err := jobstore.Get(ctx, c.Store, job.Job)
+	if err != nil || ctx.Err() != nil || latest.State.Ended() || latest.Attempt != job.Attempt {
+		return latest, err
+	}
+	latest.State, latest.Error = schemas.JobFailed, "its workflow ended without a result"
+	if cause != nil {
+		latest.Error = step.FailureOf(cause).Message
+	}
+	_ = jobstore.Save(ctx, c.Store, &latest) // the store may be the cause, and the caller must still hear of it
+	return latest, nil
+}
+
+// Follow reports each change in a job's progress, and returns the job when it has ended.
+func (c *Client) Follow(ctx context.Context, id string, report func(schemas.Job)) (schemas.Job, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// A query can take seconds while a dead worker is noticed, and the end must not wait for it.
+	looks := make(chan schemas.Job)
+	go c.watch(ctx, id, looks)
+	var shown schemas.Job
+	for started := time.Now(); ; {
+		job, err := jobstore.Get(ctx, c.Store, id)
+		switch {
+		case err == nil && job.State.Ended():
+			c.awaitClose(ctx, id)
+			return job, nil
+		case err != nil && (!fault.IsOutage(err) || errors.Is(err, store.ErrDamaged)):
+			return job, err
+		}
+		select {
+		case <-ctx.Done():
+			return shown, ctx.Err()
+		case <-time.After(min(20*time.Millisecond+time.Since(started)/50, 300*time.Millisecond)):
+		case job := <-looks:
+			if job.State.Ended() {
+				c.awaitClose(ctx, id)
+				return job, nil
+			}
+			if !reflect.DeepEqual(job, shown) {
+				report(job)
+			}
+			shown = job
+		}
+	}
+}
+
+func (c *Client) watch(ctx context.Context, id string, looks chan<- schemas.Job) {
+	for wait := progressEvery / 4; ; wait = progressEvery {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		if job, err := c.Inspect(ctx, id); err == nil {
+			select {
+			case looks <- job:
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+// awaitClose gives a workflow a moment to close, since this process may be its only worker.
+func (c *Client) awaitClose(ctx context.Context, id string) {
+	c.mu.Lock()
+	temporal := c.temporal
+	c.mu.Unlock()
+	if temporal != nil {
+		ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+		defer cancel()
+		_ = temporal.GetWorkflow(ctx, id, "").Get(ctx, nil) // the record says how it ended
+	}
+}
+
+// Failure is the error that an ended job stands for, or nil when it is done.
+func Failure(job schemas.Job) error {
+	switch {
+	case job.State == schemas.JobDone:
+		return nil
+	case job.State == schemas.JobCancelled:
+		return errors.New("the job was cancelled")
+	case job.BadInput:
+		return fault.Input(errors.New(job.Error))
+	}
+	return errors.New(job.Error)
+}

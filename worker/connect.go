@@ -1,0 +1,97 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/log"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+
+	"docket/internal/fault"
+)
+
+// Engine is the embedded Temporal server of a data folder. Only main supplies
+// it, since linking it is slow.
+type Engine interface {
+	// Join returns once the engine is running, in this process or in another.
+	Join(ctx context.Context) error
+	// Dial connects to whichever process runs the engine now.
+	Dial(ctx context.Context) (net.Conn, error)
+	// ServeUI starts the Temporal UI on loopback, and returns its URL.
+	ServeUI() (string, error)
+}
+
+// Cluster is the address of the external Temporal cluster, or empty for the embedded engine.
+func Cluster() string { return strings.TrimSpace(os.Getenv("TEMPORAL_ADDRESS")) }
+
+// Connect returns a client for the cluster or the embedded engine, and its namespace.
+func Connect(ctx context.Context, engine Engine) (client.Client, string, error) {
+	options, err := clientOptions(ctx, engine)
+	if err != nil {
+		return nil, "", err
+	}
+	if options.Namespace == "" {
+		options.Namespace = client.DefaultNamespace
+	}
+	options.Logger = log.NewStructuredLogger(slog.New(sdkLog{slog.Default().Handler()}))
+	options.WorkerHeartbeatInterval = -1
+	if Cluster() != "" {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, 20*time.Second)
+		defer cancel()
+	}
+	c, err := client.DialContext(ctx, options)
+	if err != nil && Cluster() != "" {
+		return nil, "", fmt.Errorf("cannot reach Temporal at %s (TEMPORAL_ADDRESS; unset it to use the embedded engine): %w", Cluster(), err)
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("connecting to the embedded engine: %w", err)
+	}
+	return c, options.Namespace, nil
+}
+
+func clientOptions(ctx context.Context, engine Engine) (client.Options, error) {
+	if Cluster() != "" {
+		options, err := envconfig.LoadDefaultClientOptions()
+		if err != nil {
+			return options, fault.Inputf("reading the TEMPORAL_* settings: %w", err)
+		}
+		return options, nil
+	}
+	if engine == nil {
+		return client.Options{}, fault.Input(errors.New("this build has no embedded engine; set TEMPORAL_ADDRESS"))
+	}
+	// The engine moves when the process that runs it exits, so each connection looks for it anew.
+	dial := func(ctx context.Context, _ string) (net.Conn, error) { return engine.Dial(ctx) }
+	soon := backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.5, MaxDelay: 500 * time.Millisecond}
+	return client.Options{
+		HostPort: "passthrough:///embedded",
+		ConnectionOptions: client.ConnectionOptions{
+			GetSystemInfoTimeout: time.Minute,
+			DialOptions: []grpc.DialOption{
+				grpc.WithContextDialer(dial),
+				grpc.WithConnectParams(grpc.ConnectParams{Backoff: soon, MinConnectTimeout: time.Minute}),
+				grpc.WithDefaultCallOptions(grpc.WaitForReady(true)),
+			},
+		},
+	}, engine.Join(ctx)
+}
+
+// sdkLog lowers the SDK's messages to the debug level. They repeat what steps
+// log themselves, but with errors' full text, which could quote a document.
+type sdkLog struct{ slog.Handler }
+
+func (l sdkLog) Enabled(ctx context.Context, _ slog.Level) bool {
+	return l.Handler.Enabled(ctx, slog.LevelDebug)
+}
+
+func (l sdkLog) WithAttrs(attrs []slog.Attr) slog.Handler { return sdkLog{l.Handler.WithAttrs(attrs)} }

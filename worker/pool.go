@@ -1,0 +1,191 @@
+// Package worker connects to Temporal and runs Docket's workflows and activities.
+package worker
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/interceptor"
+	sdk "go.temporal.io/sdk/worker"
+
+	"docket/activities/step"
+	"docket/internal/jobstore"
+	"docket/internal/llm"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+// The task queues that standing workers share. Each has its own slots, so that
+// a sweep cannot starve an edit.
+const (
+	InteractiveQueue = "docket-interactive"
+	BatchQueue       = "docket-batch"
+	ownQueuePrefix   = "docket-job-"
+)
+
+var (
+	stepSlots  = settings.Int("DOCKET_STEP_SLOTS", 32)
+	modelSlots = settings.Int("DOCKET_MODEL_SLOTS", 256)
+	modelRate  = settings.Int("DOCKET_MODEL_RPM", 0)
+	batchShare = settings.Int("DOCKET_BATCH_SHARE", 75)
+)
+
+// OwnQueue is the task queue of a job that a one-off command runs, so that the
+// command works on no other.
+func OwnQueue(job string) string { return ownQueuePrefix + job }
+
+// Pool is this process's workers.
+type Pool struct {
+	client     client.Client
+	env        *step.Env
+	activities []any
+	name       string
+	drain      time.Duration
+	// adopted holds the queues of the jobs that were unfinished at the last look.
+	adopted map[string]bool
+
+	mu      sync.Mutex
+	workers map[string]sdk.Worker // by task queue
+	closed  chan struct{}
+}
+
+// NewPool makes a pool that polls nothing yet. When it closes, steps in flight
+// get the drain time to finish.
+func NewPool(c client.Client, s *store.Store, drain time.Duration) (*Pool, error) {
+	models, err := llm.NewClient()
+	if err != nil {
+		return nil, err
+	}
+	env := &step.Env{Store: s, Models: models}
+	p := &Pool{
+		client: c, env: env, activities: newActivities(env), name: strings.ToLower(rand.Text()), drain: drain,
+		workers: map[string]sdk.Worker{}, closed: make(chan struct{}),
+	}
+	go p.every(jobstore.AnnounceEvery, "announcing this worker", func(ctx context.Context) error {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.announce(ctx)
+	})
+	return p, nil
+}
+
+// every repeats work until the pool closes.
+func (p *Pool) every(interval time.Duration, doing string, work func(context.Context) error) {
+	for {
+		select {
+		case <-p.closed:
+			return
+		case <-time.After(interval):
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), 3*interval)
+		if err := work(ctx); err != nil {
+			slog.Warn(doing, "error", err)
+		}
+		cancel()
+	}
+}
+
+func (p *Pool) announce(ctx context.Context) error {
+	return jobstore.Announce(ctx, p.env.Store, p.name, slices.Collect(maps.Keys(p.workers)))
+}
+
+// Lacks returns an endpoint that the job needs and this process is not set up for, if there is one.
+func (p *Pool) Lacks(run schemas.Run) (endpoint string, lacking bool) {
+	for _, model := range run.Models {
+		if !slices.Contains(p.env.Models.URLs(), model.Endpoint) {
+			return model.Endpoint, true
+		}
+	}
+	return "", false
+}
+
+// Attend works on one job that has its own queue.
+func (p *Pool) Attend(ctx context.Context, run schemas.Run) error {
+	var endpoints []string
+	for _, model := range run.Models {
+		endpoints = append(endpoints, model.Endpoint)
+	}
+	return p.poll(ctx, run.Queue, endpoints, max(modelSlots.Get(), run.Limits.Concurrency), 100)
+}
+
+// poll starts the workers for a queue and for its model queues. The share is
+// the percentage of each provider's rate limit that those may use.
+func (p *Pool) poll(ctx context.Context, queue string, endpoints []string, slots, share int) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	select {
+	case <-p.closed:
+		return context.Canceled
+	default:
+	}
+	if err := p.start(queue, sdk.Options{MaxConcurrentActivityExecutionSize: stepSlots.Get()}); err != nil {
+		return err
+	}
+	for _, endpoint := range endpoints {
+		err := p.start(schemas.ModelQueue(queue, endpoint), sdk.Options{
+			DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: slots,
+			TaskQueueActivitiesPerSecond: float64(modelRate.Get()*share) / 100 / 60,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return p.announce(ctx)
+}
+
+func (p *Pool) start(queue string, options sdk.Options) error {
+	if p.workers[queue] != nil {
+		return nil
+	}
+	options.Interceptors = []interceptor.WorkerInterceptor{p.env.Interceptor()}
+	options.MaxConcurrentActivityTaskPollers, options.MaxConcurrentWorkflowTaskPollers = 8, 8
+	options.MaxHeartbeatThrottleInterval, options.WorkerStopTimeout = step.HeartbeatEvery, p.drain
+	options.DeadlockDetectionTimeout = 8 * time.Second // a busy laptop is no deadlock
+	// A job that fails can be started again over its stored replies; one that is blocked would hang.
+	options.WorkflowPanicPolicy = sdk.FailWorkflow
+	w := sdk.New(p.client, queue, options)
+	if !options.DisableWorkflowWorker {
+		RegisterWorkflows(w)
+	}
+	for _, activities := range p.activities {
+		w.RegisterActivity(activities)
+	}
+	if err := w.Start(); err != nil {
+		return fmt.Errorf("starting a worker for %s: %w", queue, err)
+	}
+	p.workers[queue] = w
+	return nil
+}
+
+// stop drains the workers whose queues match.
+func (p *Pool) stop(match func(queue string) bool) {
+	var stopping sync.WaitGroup
+	p.mu.Lock()
+	for queue, w := range p.workers {
+		if match(queue) {
+			delete(p.workers, queue)
+			stopping.Go(w.Stop)
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), jobstore.AnnounceEvery)
+	defer cancel()
+	_ = p.announce(ctx) // a stale announcement expires by itself
+	p.mu.Unlock()
+	stopping.Wait()
+}
+
+// Close takes no more steps, and waits for those in flight.
+func (p *Pool) Close() {
+	close(p.closed)
+	p.stop(func(string) bool { return true })
+	p.env.Close()
+}

@@ -1,0 +1,52 @@
+package worker
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+
+	"docket/internal/jobstore"
+)
+
+// Stand makes the pool a standing worker. It polls the shared queues for every
+// endpoint that it is set up for, and adopts the jobs of one-off commands that died.
+func (p *Pool) Stand(ctx context.Context) error {
+	batch := min(max(batchShare.Get(), 1), 99)
+	for queue, share := range map[string]int{InteractiveQueue: 100 - batch, BatchQueue: batch} {
+		if err := p.poll(ctx, queue, p.env.Models.URLs(), modelSlots.Get(), share); err != nil {
+			return err
+		}
+	}
+	go p.every(jobstore.AnnounceEvery, "looking for interrupted jobs", p.adopt)
+	return nil
+}
+
+func (p *Pool) adopt(ctx context.Context) error {
+	jobs, err := jobstore.Unfinished(ctx, p.env.Store)
+	if err != nil {
+		return err
+	}
+	attended, err := jobstore.Attended(ctx, p.env.Store)
+	if err != nil {
+		return err
+	}
+	unfinished := map[string]bool{}
+	for _, job := range jobs {
+		unfinished[job.Queue] = true
+		if _, lacking := p.Lacks(job.Run); lacking || job.Queue != OwnQueue(job.Job) || attended.Covers(job.Run) {
+			continue
+		}
+		slog.Info("adopting an interrupted job", "job", job.Job)
+		if err := p.Attend(ctx, job.Run); err != nil {
+			return err
+		}
+	}
+	// A queue is kept for one more round, in which its workflow closes.
+	wanted := p.adopted
+	p.adopted = unfinished
+	p.stop(func(queue string) bool {
+		own, _, _ := strings.Cut(queue, ":")
+		return strings.HasPrefix(own, ownQueuePrefix) && !unfinished[own] && !wanted[own]
+	})
+	return nil
+}
