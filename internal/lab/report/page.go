@@ -72,11 +72,13 @@ func (r *Report) Page(ctx context.Context, title string) ([]byte, error) {
 	for i := range tables {
 		tables[i] = tables[i].First(maxPageRows)
 	}
+	// A browser hashes what it has parsed, in which every line ends in \n, whatever the checkout did.
+	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	var page bytes.Buffer
 	err := pageTemplate().Execute(&page, map[string]any{
 		"Title": title, "Report": r, "Tables": tables, "Heat": r.heatMap(), "Scatter": r.scatter(), "Runs": runs,
-		"Style": template.CSS(pageStyle), "Script": template.JS(pageScript),
-		"Policy": fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src %s; script-src %s", sourceHash(pageStyle), sourceHash(pageScript)),
+		"Style": template.CSS(style), "Script": template.JS(script),
+		"Policy": fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src %s; script-src %s", sourceHash(style), sourceHash(script)),
 	})
 	return page.Bytes(), err
 }
