@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/base64"
 	"errors"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"docket/internal/docx/docxtest"
+	"docket/internal/docx/ooxml"
 	"docket/internal/fault"
 )
 
@@ -35,19 +36,6 @@ func pdfOf(pages ...string) []byte {
 		"3 0 obj<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>endobj\n%strailer<</Root 1 0 R>>\n%%%%EOF", kids, len(pages), objects)
 }
 
-func zipOf(t *testing.T, parts map[string]string) []byte {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for name, text := range parts {
-		w, err := archive.Create(name)
-		must(t, err)
-		_, err = w.Write([]byte(text))
-		must(t, err)
-	}
-	must(t, archive.Close())
-	return out.Bytes()
-}
-
 func sampleWorkbook(t *testing.T) []byte {
 	book := excelize.NewFile()
 	date, err := book.NewStyle(&excelize.Style{NumFmt: 14})
@@ -64,15 +52,16 @@ func sampleWorkbook(t *testing.T) []byte {
 	return out.Bytes()
 }
 
-func sampleSlides(t *testing.T) []byte {
+func sampleSlides() []byte {
+	const names = ` xmlns:p="p" xmlns:a="a" xmlns:r="` + ooxml.Relationships + `"`
 	p := func(text string) string { return "<a:p><a:r><a:t>" + text + "</a:t></a:r></a:p>" }
-	return zipOf(t, map[string]string{
-		"ppt/presentation.xml":             `<p:presentation><p:sldIdLst><p:sldId id="256" r:id="b"/><p:sldId id="257" r:id="a"/></p:sldIdLst></p:presentation>`,
+	return docxtest.Zip(map[string]string{
+		"ppt/presentation.xml":             `<p:presentation` + names + `><p:sldIdLst><p:sldId id="256" r:id="b"/><p:sldId id="257" r:id="a"/></p:sldIdLst></p:presentation>`,
 		"ppt/_rels/presentation.xml.rels":  `<Relationships><Relationship Id="a" Target="slides/slide1.xml"/><Relationship Id="b" Target="/ppt/slides/slide2.xml"/></Relationships>`,
-		"ppt/slides/slide1.xml":            `<p:sld><a:tbl><a:tr><a:tc>` + p("Cap") + `</a:tc><a:tc>` + p("$1m") + `</a:tc></a:tr></a:tbl></p:sld>`,
-		"ppt/slides/slide2.xml":            `<p:sld>` + p("Deal terms") + `</p:sld>`,
+		"ppt/slides/slide1.xml":            `<p:sld` + names + `><a:tbl><a:tr><a:tc>` + p("Cap") + `</a:tc><a:tc>` + p("$1m") + `</a:tc></a:tr></a:tbl></p:sld>`,
+		"ppt/slides/slide2.xml":            `<p:sld` + names + `>` + p("Deal terms") + `</p:sld>`,
 		"ppt/slides/_rels/slide2.xml.rels": `<Relationships><Relationship Id="n" Type="x/notesSlide" Target="../notes/1.xml"/></Relationships>`,
-		"ppt/notes/1.xml":                  `<p:notes>` + p("Go slowly") + `</p:notes>`,
+		"ppt/notes/1.xml":                  `<p:notes` + names + `>` + p("Go slowly") + `</p:notes>`,
 	})
 }
 
@@ -102,7 +91,7 @@ func TestText(t *testing.T) {
 		{"scan.pdf", pdfOf(""), "[Note: the PDF has no text: it is probably a scan, and needs OCR before it can be read]"},
 		{"order.xlsx", sampleWorkbook(t), "[sheet Sheet1]\n| row | B | C | D | E |\n| 2 | Seats \\| users | 40 | 12.5 | 500 |\n| 900 | 2026-02-01 |  |  |  |\n" +
 			"Comment on C2: to be confirmed\n\n[sheet Margin (hidden)]\n| row | A |\n| 1 | floor |"},
-		{"deck.pptx", sampleSlides(t), "[slide 1]\nDeal terms\nSpeaker's notes: Go slowly\n\n[slide 2]\n| Cap | $1m |"},
+		{"deck.pptx", sampleSlides(), "[slide 1]\nDeal terms\nSpeaker's notes: Go slowly\n\n[slide 2]\n| Cap | $1m |"},
 		{"mail.eml", sampleEmail(), "[Note: attachment broken.xlsx: it is not in the xlsx format, whatever its name says]\n\n" +
 			"From: a@example.com\nSubject: Résumé\n\nThe fee is £500.\n\n[attachment terms.pdf, page 1]\nNet 30\n\n[attachment message.eml]\nSubject: Earlier\n\nAgreed."},
 	} {
@@ -125,12 +114,12 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"a.docx", nil, "is empty"},
 		{"a.doc", []byte("\xd0\xcf\x11\xe0"), "old Office format"},
-		{"a.xlsx", sampleWorkbook(t)[:300], "cut short"},
+		{"a.xlsx", sampleWorkbook(t)[:300], "truncated"},
 		{"a.pdf", []byte("%PDF-1.7 and no more"), "damaged"},
 		{"a.png", []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"), "cannot be read"},
-		{"a.zip", zipOf(t, map[string]string{"x": "y"}), "cannot be read"},
+		{"a.zip", docxtest.Zip(map[string]string{"x": "y"}), "cannot be read"},
 		{"a.txt", bytes.Repeat([]byte("x"), 101), "DOCKET_MAX_EXTRACTED_SIZE"},
-		{"a.pptx", zipOf(t, map[string]string{"ppt/x": strings.Repeat("x", 1001)}), "DOCKET_MAX_UNPACKED_SIZE"},
+		{"a.pptx", docxtest.Zip(map[string]string{"ppt/x": strings.Repeat("x", 1001)}), "DOCKET_MAX_UNPACKED_SIZE"},
 	} {
 		_, err := File(t.Context(), c.name, c.data, Options{})
 		if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), c.name+": ") || !strings.Contains(err.Error(), c.want) {

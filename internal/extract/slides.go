@@ -1,34 +1,33 @@
 package extract
 
 import (
-	"archive/zip"
-	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"strconv"
 	"strings"
 
 	"github.com/beevik/etree"
+
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/opc"
 )
 
 // slides gives each slide in the order of the show: its text, tables, charts,
 // diagrams and speaker's notes.
 func (b *builder) slides(data []byte) error {
-	archive, err := openZip(data)
+	pkg, err := opc.Open(data)
 	if err != nil {
 		return err
 	}
-	show, err := openSlidePart(archive, "ppt/presentation.xml")
+	show, err := openSlidePart(pkg, "ppt/presentation.xml")
 	if err != nil {
 		return err
 	}
 	for i, entry := range show.root.FindElements("sldIdLst/sldId") {
-		slide, err := openSlidePart(archive, show.target(entry).name)
+		slide, err := openSlidePart(pkg, show.target(entry))
 		if err != nil {
 			return fmt.Errorf("slide %d: %w", i+1, err)
 		}
-		lines, err := slide.lines(archive)
+		lines, err := slide.lines(pkg)
 		if err != nil {
 			return fmt.Errorf("slide %d: %w", i+1, err)
 		}
@@ -47,80 +46,49 @@ func (b *builder) slides(data []byte) error {
 }
 
 type slidePart struct {
-	root      *etree.Element
-	relations []relation
+	root  *etree.Element
+	links []opc.Relationship
 }
 
-type relation struct{ id, kind, name string }
-
-func openSlidePart(archive *zip.Reader, name string) (*slidePart, error) {
-	root, err := readXML(archive, name)
+func openSlidePart(pkg opc.Package, name string) (*slidePart, error) {
+	xml, err := pkg.XML(name)
 	if err != nil {
 		return nil, err
 	}
-	part := &slidePart{root: root}
-	folder, file := path.Split(name)
-	relations, err := readXML(archive, folder+"_rels/"+file+".rels")
-	if errors.Is(err, fs.ErrNotExist) {
-		return part, nil
-	} else if err != nil {
-		return nil, err
+	part := &slidePart{root: ooxml.Parse(xml)}
+	if part.root == nil {
+		return nil, fmt.Errorf("the file is damaged: it has no part %q", name)
 	}
-	for _, r := range relations.ChildElements() {
-		if r.SelectAttrValue("TargetMode", "") == "External" {
-			continue
-		}
-		target, absolute := strings.CutPrefix(r.SelectAttrValue("Target", ""), "/")
-		if !absolute {
-			target = path.Join(folder, target)
-		}
-		part.relations = append(part.relations, relation{r.SelectAttrValue("Id", ""), path.Base(r.SelectAttrValue("Type", "")), target})
-	}
-	return part, nil
+	part.links, err = pkg.Relationships(name)
+	return part, err
 }
 
-func readXML(archive *zip.Reader, name string) (*etree.Element, error) {
-	data, err := fs.ReadFile(archive, name)
-	if err != nil {
-		return nil, err
-	}
-	doc := etree.NewDocument()
-	if err := doc.ReadFromBytes(data); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", name, err)
-	}
-	if doc.Root() == nil {
-		return nil, fmt.Errorf("%s is empty", name)
-	}
-	return doc.Root(), nil
-}
-
-// target follows an element's r:id, whatever prefix the file gives it.
-func (p *slidePart) target(e *etree.Element) relation {
-	for _, attr := range e.Attr {
-		for _, r := range p.relations {
-			if attr.Space != "" && attr.Key == "id" && attr.Value == r.id {
-				return r
-			}
+// target follows an element's r:id.
+func (p *slidePart) target(e *etree.Element) string {
+	for _, link := range p.links {
+		if link.ID == e.SelectAttrValue("r:id", "") {
+			return link.Target
 		}
 	}
-	return relation{}
+	return ""
 }
 
-func (p *slidePart) lines(archive *zip.Reader) ([]string, error) {
+func (p *slidePart) lines(pkg opc.Package) ([]string, error) {
 	lines := shapeLines(p.root)
 	var notes []string
-	for _, r := range p.relations {
-		if r.kind != "notesSlide" && r.kind != "chart" && r.kind != "diagramData" {
+	for _, link := range p.links {
+		kind := link.Kind()
+		if link.External || kind != "notesSlide" && kind != "chart" && kind != "diagramData" {
 			continue
 		}
-		root, err := readXML(archive, r.name)
+		part, err := openSlidePart(pkg, link.Target)
 		if err != nil {
 			return nil, err
 		}
-		if r.kind == "notesSlide" {
-			notes = shapeLines(root)
+		if kind == "notesSlide" {
+			notes = shapeLines(part.root)
 		} else {
-			lines = append(lines, shapeLines(root)...)
+			lines = append(lines, shapeLines(part.root)...)
 		}
 	}
 	if len(notes) > 0 {
