@@ -1,0 +1,142 @@
+package schemas
+
+// EditOptions are the parts of an edit job that a request and its stored input share.
+type EditOptions struct {
+	// Documents are the Word files to work on. With none, a new one is drafted.
+	Documents []File `json:"documents,omitempty"`
+	// Request is the question or the instruction, and Selection the passage that it is about.
+	Request   string `json:"request,omitempty"`
+	Selection string `json:"selection,omitempty"`
+	// Sources and URLs are reference material. The vault is searched too, unless NoVault is set.
+	Sources []File   `json:"sources,omitempty"`
+	URLs    []string `json:"urls,omitempty"`
+	NoVault bool     `json:"no_vault,omitempty"`
+	// Author is the name on the changes, and Party the side that the agent acts for.
+	Author string `json:"author,omitempty"`
+	Party  string `json:"party,omitempty"`
+	// Clean makes the changes without tracking them.
+	Clean bool `json:"clean,omitempty"`
+	// Template gives a new draft its styles, headers and footers.
+	Template *File `json:"template,omitempty"`
+	// Continue is the id of the job that this one follows up.
+	Continue string `json:"continue,omitempty"`
+}
+
+// EditInput is an edit job's input.
+type EditInput struct {
+	EditOptions
+	Playbook *Playbook `json:"playbook,omitempty"`
+	// Earlier is the EditResult of the job that Continue names.
+	Earlier Ref `json:"earlier,omitempty"`
+}
+
+// EditResult is what an edit job did. All of it but the output files is private to our side.
+type EditResult struct {
+	Job string `json:"id"`
+	// Answer is the agent's last reply: for several documents, the coordinator's.
+	Answer    string           `json:"answer,omitempty"`
+	Documents []EditedDocument `json:"documents"`
+	// Issues is the playbook's report as a .docx and an .xlsx file.
+	Issues   []File   `json:"issues,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Usage    Usage    `json:"usage"`
+	// Matter is what a follow-up inherits.
+	Matter Ref `json:"matter"`
+}
+
+// EditedDocument is the result for one file.
+type EditedDocument struct {
+	Name string `json:"name"`
+	// Original is what the changes are against. A new draft has none.
+	Original *File `json:"original,omitempty"`
+	// Output is absent when a request changed nothing, or the work failed.
+	Output *File `json:"output,omitempty"`
+	// Path is where the command line wrote Output.
+	Path   string `json:"path,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	// Error is why there is no result, and Unfinished why the agent stopped short.
+	Error      string `json:"error,omitempty"`
+	Unfinished string `json:"unfinished,omitempty"`
+
+	Edits []ParagraphEdit `json:"edits"`
+	// Comments are those that were added.
+	Comments []Markup `json:"comments,omitempty"`
+	// Decisions are what was done to earlier changes and comments, which leaves no mark in Word.
+	Decisions []Markup `json:"decisions,omitempty"`
+	// Left are other people's changes and comments that got no answer.
+	Left []Markup `json:"left,omitempty"`
+
+	Rules     []RuleReport   `json:"rules,omitempty"`
+	SubAgents []SubAgent     `json:"sub_agents,omitempty"`
+	Conflicts []EditConflict `json:"conflicts,omitempty"`
+	// Warnings are faults that the edits brought in, comments that were withheld, and the like.
+	Warnings []string `json:"warnings,omitempty"`
+
+	// State and Conversation are where a follow-up starts.
+	State        Ref `json:"state,omitempty"`
+	Conversation Ref `json:"conversation,omitempty"`
+}
+
+// ParagraphEdit is what the job did to one paragraph.
+type ParagraphEdit struct {
+	Paragraph string `json:"paragraph"`
+	Story     string `json:"story"`
+	Clause    string `json:"clause,omitempty"`
+	// Before and After are its text, with pending changes taken as accepted.
+	Before  string           `json:"before"`
+	After   string           `json:"after"`
+	Changes []ReasonedChange `json:"changes"`
+}
+
+// ReasonedChange is one tracked change, with why it was made.
+type ReasonedChange struct {
+	// IDs are the w:id values of its revisions in the redline.
+	IDs    []string `json:"ids"`
+	Kind   string   `json:"kind"`
+	Text   string   `json:"text,omitempty"`
+	Reason string   `json:"reason,omitempty"`
+	Rule   string   `json:"rule,omitempty"`
+}
+
+// Markup is a tracked change or a comment.
+type Markup struct {
+	ID string `json:"id"`
+	// Kind is "comment", "reply" or the kind of the change.
+	Kind      string `json:"kind"`
+	Author    string `json:"author"`
+	Text      string `json:"text"`
+	Paragraph string `json:"paragraph,omitempty"`
+	Clause    string `json:"clause,omitempty"`
+	// Decision is accepted, rejected or resolved.
+	Decision string `json:"decision,omitempty"`
+}
+
+// SubAgent is how one sub-agent ended. One with an Error has no work in the document.
+type SubAgent struct {
+	Name   string `json:"name"`
+	Rule   string `json:"rule,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+// EditConflict is a sentence that sub-agents changed in different ways.
+type EditConflict struct {
+	Number    int            `json:"number"`
+	Paragraph string         `json:"paragraph"`
+	Clause    string         `json:"clause,omitempty"`
+	Base      string         `json:"base"`
+	Sides     []EditProposal `json:"sides"`
+	// Settled is false when the base text was left for a person.
+	Settled bool   `json:"settled"`
+	Note    string `json:"note,omitempty"`
+}
+
+// EditProposal is one side of a conflict.
+type EditProposal struct {
+	SubAgent string `json:"sub_agent"`
+	Rule     string `json:"rule,omitempty"`
+	Text     string `json:"text"`
+	Reason   string `json:"reason,omitempty"`
+	// Comments were left out with the text.
+	Comments []string `json:"comments,omitempty"`
+}
