@@ -17,7 +17,8 @@ import (
 )
 
 var (
-	maxTurns      = settings.Int("DOCKET_MAX_TURNS", 200)
+	// MaxTurns limits an agent that has no limit of its own.
+	MaxTurns      = settings.Int("DOCKET_MAX_TURNS", 200)
 	maxTokens     = settings.Int("DOCKET_MAX_TOKENS", 0)
 	contextTokens = settings.Int("DOCKET_CONTEXT_TOKENS", 128_000)
 )
@@ -79,7 +80,7 @@ func (a *Activities) AskModel(ctx context.Context, run schemas.Run, agent schema
 }
 
 func atLimit(agent schemas.Agent) schemas.AgentStop {
-	turns, tokens := cmp.Or(agent.MaxTurns, maxTurns.Get()), cmp.Or(agent.MaxTokens, int64(maxTokens.Get()))
+	turns, tokens := cmp.Or(agent.MaxTurns, MaxTurns.Get()), cmp.Or(agent.MaxTokens, int64(maxTokens.Get()))
 	switch {
 	case agent.Turns >= turns:
 		return schemas.StopTurns

@@ -103,9 +103,6 @@ func list(ctx context.Context, s *store.Store, folder string) ([]schemas.Job, er
 	return jobs, nil
 }
 
-// Keys are the prefixes of all the records that belong to a job.
-func Keys(id string) []string { return []string{jobKey(id), openKey(id), store.JobFolder(id)} }
-
 // SetPaused holds or releases a job's model calls. It is a mark in the store
 // rather than a signal, so it reaches every child workflow and needs no worker.
 func SetPaused(ctx context.Context, s *store.Store, id string, paused bool) error {

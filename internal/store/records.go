@@ -35,10 +35,14 @@ func GetRecord[T any](ctx context.Context, s *Store, key string) (T, error) {
 
 // DeleteRecord removes a record, if there is one.
 func (s *Store) DeleteRecord(ctx context.Context, key string) error {
-	if err := s.explain("deleting", key, s.bucket.Delete(ctx, key)); !errors.Is(err, ErrNotFound) {
-		return err
+	return ignoreNotFound(s.explain("deleting", key, s.bucket.Delete(ctx, key)))
+}
+
+func ignoreNotFound(err error) error {
+	if errors.Is(err, ErrNotFound) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // Entry is a key in a listing.

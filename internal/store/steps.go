@@ -11,8 +11,11 @@ import (
 	"docket/schemas"
 )
 
+// WorkFolder holds a folder for each job.
+const WorkFolder = "work/"
+
 // JobFolder is the prefix of the records that go when a job is deleted.
-func JobFolder(job string) string { return "work/" + job + "/" }
+func JobFolder(job string) string { return WorkFolder + job + "/" }
 
 // StepKey is the key of a job's stored result for the step that parts identify.
 func StepKey(job string, parts ...any) string { return hashedKey(job, "steps", parts) }

@@ -7,6 +7,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
@@ -109,6 +110,16 @@ func checked(ctx context.Context, s *Store) (*Store, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// Probe checks that the store can be written, read and deleted from.
+func (s *Store) Probe(ctx context.Context) error {
+	key := "probe-" + rand.Text()
+	if err := s.write(ctx, key, []byte("true")); err != nil {
+		return err
+	}
+	_, err := s.read(ctx, key)
+	return errors.Join(err, s.DeleteRecord(ctx, key))
 }
 
 // Close releases the store.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -13,6 +14,12 @@ import (
 
 type engineKey struct{}
 
+// engineOf returns the embedded engine that Main was given, which may be nil.
+func engineOf(ctx context.Context) worker.Engine {
+	engine, _ := ctx.Value(engineKey{}).(worker.Engine)
+	return engine
+}
+
 // finisher writes the files of an ended job to its Output, and prints its result.
 type finisher func(cmd *cobra.Command, client *jobs.Client, job schemas.Job) error
 
@@ -23,8 +30,7 @@ var finishers = map[string]finisher{}
 // withJobs opens the data folder and the store for a command.
 func withJobs(run func(cmd *cobra.Command, client *jobs.Client, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		engine, _ := cmd.Context().Value(engineKey{}).(worker.Engine)
-		client, err := jobs.Open(cmd.Context(), engine)
+		client, err := jobs.Open(cmd.Context(), engineOf(cmd.Context()))
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func serveCommand() *cobra.Command {
 			}
 			ui := clusterUI.Get()
 			if worker.Cluster() == "" {
-				if ui, err = cmd.Context().Value(engineKey{}).(worker.Engine).ServeUI(); err != nil {
+				if ui, err = engineOf(cmd.Context()).ServeUI(); err != nil {
 					return err
 				}
 			}

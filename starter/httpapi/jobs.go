@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 
+	"docket/internal/store"
 	"docket/schemas"
 	"docket/starter/jobs"
 )
@@ -32,6 +33,9 @@ func (a *api) jobRoutes() []route {
 		raw("GET "+job+"/files/{name...}", "Download one of a job's files", "application/octet-stream", a.jobFile),
 		action("POST "+job+"/pause", "Hold a job before its next model call", http.StatusOK, a.onJob(a.jobs.Pause)),
 		action("POST "+job+"/cancel", "End a job, and keep what it has paid for", http.StatusOK, a.onJob(a.jobs.Cancel)),
+		action("DELETE "+job, "Delete a job, and the files that nothing else uses", http.StatusOK, func(r *http.Request) (store.Freed, error) {
+			return a.jobs.Delete(r.Context(), r.PathValue("id"))
+		}),
 		post(job+"/resume", "Go on with a job, with new limits if they are given", http.StatusOK, func(r *http.Request, in resumeRequest) (jobView, error) {
 			return a.view(a.jobs.Resume(r.Context(), r.PathValue("id"), in.Limits))
 		}),

@@ -84,7 +84,9 @@ func (w Writer) deletion(name string, marks ...*model.Revision) string {
 }
 
 // inserted reports whether a revision is an insertion of this round, and not a move.
-func (w Writer) inserted(r *model.Revision) bool { return w.Owns(r) && r.Adds() && r.Name != "w:moveTo" }
+func (w Writer) inserted(r *model.Revision) bool {
+	return w.Owns(r) && r.Adds() && r.Name != "w:moveTo"
+}
 
 // Commit puts a changed copy of a paragraph in the document. A note whose
 // reference is now deleted is deleted with it.
