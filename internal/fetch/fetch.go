@@ -46,6 +46,16 @@ func (p *Page) Text() string {
 	return files.Text(p.Body)
 }
 
+// refusal marks what Get will not do, as against what the other end would not.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+func refusef(format string, args ...any) error { return refusal{fault.Inputf(format, args...)} }
+
+// IsRefused reports whether Get failed on the address or on a limit of size or redirects.
+func IsRefused(err error) bool { return errors.As(err, new(refusal)) }
+
 // IsURL tells an http or https URL from a file's path.
 func IsURL(source string) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(source), "://")
@@ -73,7 +83,7 @@ func Get(ctx context.Context, address string) (*Page, error) {
 func get(ctx context.Context, address string) (*Page, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil || !IsURL(address) || request.URL.Hostname() == "" {
-		return nil, fault.Inputf("it is not an http or https URL")
+		return nil, refusef("it is not an http or https URL")
 	}
 	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Docket)")
 	request.Header.Set("Accept", "*/*")
@@ -88,14 +98,14 @@ func get(ctx context.Context, address string) (*Page, error) {
 	}
 	limit := settings.MaxPageSize
 	if response.ContentLength > limit.Get() {
-		return nil, files.TooLarge("it", limit)
+		return nil, refusal{files.TooLarge("it", limit)}
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, limit.Get()+1)) // counted after decompression
 	if err != nil {
 		return nil, err
 	}
 	if int64(len(body)) > limit.Get() {
-		return nil, files.TooLarge("it", limit)
+		return nil, refusal{files.TooLarge("it", limit)}
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type")) // a bad header is no header
 	return &Page{URL: response.Request.URL.Redacted(), MediaType: mediaType, Charset: parameters["charset"], Body: body}, nil
@@ -103,10 +113,10 @@ func get(ctx context.Context, address string) (*Page, error) {
 
 func checkRedirect(next *http.Request, before []*http.Request) error {
 	if len(before) > maxRedirects.Get() {
-		return fault.Inputf("it redirects more than %d times; raise %s to allow it", maxRedirects.Get(), maxRedirects.Name)
+		return refusef("it redirects more than %d times; raise %s to allow it", maxRedirects.Get(), maxRedirects.Name)
 	}
 	if !IsURL(next.URL.String()) {
-		return fault.Inputf("it redirects to something that is not an http or https URL")
+		return refusef("it redirects to something that is not an http or https URL")
 	}
 	return nil
 }

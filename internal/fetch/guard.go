@@ -48,7 +48,7 @@ func checkAddress(address netip.Addr) error {
 	if AllowPrivate.Get() || IsPublic(address) {
 		return nil
 	}
-	return fault.Inputf("%s is a private or loopback address; set %s=true to allow it", address.Unmap(), AllowPrivate.Name)
+	return refusef("%s is a private or loopback address; set %s=true to allow it", address.Unmap(), AllowPrivate.Name)
 }
 
 // Dial connects only to an address that is allowed. The check is made on the

@@ -32,12 +32,14 @@ func newRoot() *cobra.Command {
 	docx.AddCommand(docxNewCommand(), docxCheckCommand())
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
+	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand())
 
 	lab := group("lab", "Run and grade the Legal Agent Benchmark")
 	lab.AddCommand(newLabValidate())
 	lab.AddCommand(newLabReport(), newLabExport(), newLabMark())
 
 	mcp := group("mcp", "Serve Docket's tools to an MCP client")
+	mcp.AddCommand(mcpPricingCommand())
 
 	root := group("docket", "Durable agents for contracts, pricing and legal work")
 	root.Version = version.String()

@@ -1,0 +1,41 @@
+package analyst
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/suggest"
+	"docket/schemas"
+)
+
+// Filters are schemas.PricingFilters that are read strictly: a filter that is
+// not understood is refused, since ignoring it would give a wrong answer.
+type Filters schemas.PricingFilters
+
+var filterKinds = map[string]string{
+	"minPrice": "a number", "maxPrice": "a number", "maxSubscriptionSize": "a whole number", "features": "a list of names", "usageLimits": "a map",
+}
+
+// UnmarshalJSON fails with an input error that says what to write.
+func (f *Filters) UnmarshalJSON(data []byte) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return fault.Inputf(`the filters must be one JSON object, such as {"features": ["sso"], "maxPrice": 50}`)
+	}
+	known := slices.Sorted(maps.Keys(filterKinds))
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if filterKinds[name] == "" {
+			return fault.Inputf("there is no filter %.80q (the filters are %s)%s", name, strings.Join(known, ", "), suggest.Hint(name, known))
+		}
+	}
+	err := json.Unmarshal(data, (*schemas.PricingFilters)(f))
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		name, _, _ := strings.Cut(wrong.Field, ".")
+		return fault.Inputf("the filter %s must be %s", name, filterKinds[name])
+	}
+	return fault.Input(err)
+}

@@ -1,0 +1,92 @@
+// Package remote calls the optional outside services: an analysis service that
+// solves pricings, and an extraction service (A-MINT) that writes them from
+// web pages. Their addresses are the operator's own, so they may be private.
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"docket/internal/files"
+	"docket/internal/settings"
+)
+
+// maxReply is generous because the analysis service does not page its lists.
+var maxReply = settings.MaxFileSize
+
+// service is one outside service, found by a setting.
+type service struct {
+	base    settings.Setting[string]
+	timeout settings.Setting[time.Duration]
+}
+
+// do runs work within the service's time limit, and says which service any error is from.
+func (s service) do(ctx context.Context, work func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, s.timeout.Get())
+	defer cancel()
+	err := work(limited)
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		err = urlErr.Err // its URL may hold a password
+	}
+	switch {
+	case err == nil:
+		return nil
+	case limited.Err() != nil && ctx.Err() == nil:
+		err = fmt.Errorf("it took longer than the limit of %s; raise %s to allow it", s.timeout.Get(), s.timeout.Name)
+	}
+	return fmt.Errorf("the service at %s failed: %w", s.base.Name, err)
+}
+
+// call is a GET without a body, and a POST with one. It returns the reply and its content type.
+func (s service) call(ctx context.Context, path, contentType string, body io.Reader) ([]byte, string, error) {
+	method := http.MethodGet
+	if body != nil {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(s.base.Get(), "/")+path, body)
+	if err != nil {
+		return nil, "", err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", contentType)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, "", err
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply.Get()+1))
+	switch {
+	case err != nil:
+		return nil, "", err
+	case int64(len(reply)) > maxReply.Get():
+		return nil, "", files.TooLarge("its reply", maxReply)
+	case response.StatusCode/100 != 2:
+		return nil, "", fmt.Errorf("it answered %s: %.300s", response.Status, strings.TrimSpace(string(reply)))
+	}
+	return reply, response.Header.Get("Content-Type"), nil
+}
+
+// poll gets a path, soon at first and then every two seconds, until finished says so or fails.
+func (s service) poll(ctx context.Context, path string, finished func(reply []byte, contentType string) (bool, error)) error {
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+		reply, contentType, err := s.call(ctx, path, "", nil)
+		if err != nil {
+			return err
+		}
+		if done, err := finished(reply, contentType); done || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}

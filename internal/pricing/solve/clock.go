@@ -1,0 +1,48 @@
+package solve
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"docket/internal/settings"
+)
+
+var (
+	// TimeLimit is how long a solver may work on one question.
+	TimeLimit   = settings.Duration("DOCKET_SOLVER_TIME", 10*time.Second)
+	memoryLimit = settings.Size("DOCKET_SOLVER_MEMORY", 256*settings.MB)
+)
+
+// clock stops work at the time limit, on cancellation, or at the first fault.
+// Loops ask it, and the caller reads err at the end.
+type clock struct {
+	ctx      context.Context
+	deadline time.Time
+	ticks    int
+	err      error
+}
+
+func newClock(ctx context.Context) *clock {
+	return &clock{ctx: ctx, deadline: time.Now().Add(TimeLimit.Get())}
+}
+
+func (c *clock) stopped() bool {
+	if c.ticks++; c.ticks%256 == 0 && c.err == nil {
+		if c.err = c.ctx.Err(); c.err == nil && time.Now().After(c.deadline) {
+			c.err = limitError{fmt.Sprintf("its time limit of %s", TimeLimit.Get()), TimeLimit.Name}
+		}
+	}
+	return c.err != nil
+}
+
+// limitError says that a question is too hard for the time or memory allowed.
+type limitError struct{ limit, setting string }
+
+func (e limitError) Error() string {
+	return fmt.Sprintf("the solver reached %s; raise %s, or ask a narrower question", e.limit, e.setting)
+}
+
+func outOfMemory() error {
+	return limitError{"its memory limit of " + settings.FormatSize(memoryLimit.Get()), memoryLimit.Name}
+}

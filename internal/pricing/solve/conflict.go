@@ -1,0 +1,95 @@
+package solve
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/schemas"
+)
+
+// conflictTries bounds the search for a conflict smaller than the first found.
+const conflictTries = 20_000
+
+// explain says why nothing meets the question.
+func (q *Question) explain(ctx context.Context, outcome *schemas.PricingOutcome) error {
+	c := newClock(ctx)
+	conflict := q.conflict(c)
+	for _, r := range conflict {
+		outcome.Conflict = append(outcome.Conflict, r.label)
+	}
+	switch len(conflict) {
+	case 0:
+		outcome.Error = "the pricing has no subscription at all; validate says why"
+	case 1:
+		outcome.Error = "no subscription meets this requirement: " + conflict[0].label
+	default:
+		outcome.Error = "these requirements cannot be met together: " + strings.Join(outcome.Conflict, "; ")
+	}
+	if capsPrice := func(r requirement) bool { return r.most != nil }; slices.ContainsFunc(conflict, capsPrice) {
+		if picks := q.bestOfEachPlan(c, slices.DeleteFunc(slices.Clone(q.requirements), capsPrice), cheapest); len(picks) > 0 && c.err == nil {
+			outcome.Error += fmt.Sprintf(". Without maxPrice, the cheapest costs %s %s", q.tariff.amount(picks[0].cost).StringFixed(2), q.p.Currency)
+		}
+	}
+	return ctx.Err()
+}
+
+// conflict is a smallest set of the requirements that cannot be met together.
+// When the clock or the tries run out, it is a set that cannot, and may be larger.
+func (q *Question) conflict(c *clock) []requirement {
+	clashes := func(requirements []requirement) bool { return !q.canMeet(c, requirements) && c.err == nil }
+	without := func(requirements []requirement, i int) []requirement {
+		return slices.Delete(slices.Clone(requirements), i, i+1)
+	}
+	conflict := q.requirements
+	for i := len(conflict) - 1; i >= 0; i-- {
+		if fewer := without(conflict, i); clashes(fewer) {
+			conflict = fewer
+		}
+	}
+	// That one has nothing to spare, but another may be smaller. Each has those
+	// requirements without which all the rest can be met.
+	var certain, others []requirement
+	for i, r := range q.requirements {
+		if clashes(without(q.requirements, i)) {
+			others = append(others, r)
+		} else {
+			certain = append(certain, r)
+		}
+	}
+	tries := 0
+	var extend func(chosen, from []requirement, size int) []requirement
+	extend = func(chosen, from []requirement, size int) []requirement {
+		if len(chosen) == size {
+			if tries++; clashes(chosen) {
+				return chosen
+			}
+			return nil
+		}
+		for i := 0; len(from)-i >= size-len(chosen) && tries < conflictTries && c.err == nil; i++ {
+			if found := extend(append(slices.Clip(chosen), from[i]), from[i+1:], size); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+	for size := max(1, len(certain)); size < len(conflict); size++ {
+		if smaller := extend(certain, others, size); smaller != nil {
+			return smaller
+		}
+	}
+	return conflict
+}
+
+func (q *Question) canMeet(c *clock, requirements []requirement) bool {
+	return slices.ContainsFunc(q.p.Bases(), func(plan int) bool {
+		return c.err == nil && q.problem(c, plan, requirements, widest(requirements)).solve(anyAtAll) != nil
+	})
+}
+
+// Feasible reports whether any subscription meets the question.
+func (q *Question) Feasible(ctx context.Context) (bool, error) {
+	c := newClock(ctx)
+	return q.canMeet(c, q.requirements), c.err
+}

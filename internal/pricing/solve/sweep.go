@@ -1,0 +1,193 @@
+package solve
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/big"
+	"math/bits"
+	"slices"
+)
+
+// row stands for the paths from the diagram's top to a node that are alike in
+// what the window asks about. It is a cost, a size, and then either how many
+// paths there are or the add-ons on the best of them.
+type row []uint64
+
+func (r row) cost() int64        { return int64(r[0]) }
+func (r row) size() int          { return int(r[1]) }
+func (r row) tail() set          { return set(r[2:]) }
+func (r row) pick(plan int) pick { return pick{plan, r.tail(), r.cost(), r.size()} }
+
+// sweep carries rows down the diagram, a layer at a time. Each node's rows lie
+// end to end in one slice, in order of whatever tells them apart.
+type sweep struct {
+	*diagram
+	within         window
+	byCost, bySize bool
+	// counting says what a row's tail is. When it is a count, the rows whose
+	// every path stays in the window leave the sweep, and are added to total.
+	counting bool
+	total    big.Int
+	maximize bool
+	width    int
+	spare    [][]uint64
+	room     int64
+}
+
+// count is the number of paths that stay in the problem's window.
+func (d *diagram) count() (*big.Int, error) {
+	s := sweep{diagram: d, within: d.window, counting: true, byCost: d.least > 0 || d.most < huge, bySize: d.size < len(d.order)}
+	_, err := s.run()
+	return &s.total, err
+}
+
+// best is the best path in the window, or nil. One that is known already narrows the sweep.
+func (d *diagram) best(maximize bool, known *pick) (*pick, error) {
+	s := sweep{diagram: d, within: d.window, maximize: maximize}
+	// A bound that works against the objective makes every cost matter, as in a knapsack.
+	s.byCost = maximize && d.most < huge || !maximize && d.least > 0
+	s.bySize = !s.byCost && d.size < len(d.order)
+	if known != nil && maximize {
+		s.within.least = known.cost
+	} else if known != nil {
+		s.within.most = known.cost
+	}
+	rows, err := s.run()
+	var best *pick
+	for r := range slices.Chunk(rows, s.width) {
+		if found := row(r).pick(d.plan); best == nil || found.beats(*best, maximize) {
+			best = &found
+		}
+	}
+	if best != nil {
+		best.taken = slices.Clone(best.taken[:len(d.barred)])
+	}
+	return best, err
+}
+
+// run returns the rows that reach the end.
+func (s *sweep) run() ([]uint64, error) {
+	s.width, s.room = 2+len(newSet(len(s.price)+1)), memoryLimit.Get()
+	if len(s.layers[0]) == 0 {
+		return nil, nil
+	}
+	first := make([]uint64, s.width)
+	if s.counting {
+		first[2] = 1
+	}
+	layer := [][]uint64{s.follow(first, nil, &s.layers[0][0], s.base, -1)}
+	for depth, addOn := range s.order {
+		next := make([][]uint64, len(s.layers[depth+1]))
+		for i, rows := range layer {
+			n := &s.layers[depth][i]
+			for take, child := range n.next {
+				if child >= 0 && len(rows) > 0 {
+					next[child] = s.follow(rows, next[child], &s.layers[depth+1][child], n.cost[take], []int{-1, addOn}[take])
+				}
+			}
+			s.release(rows)
+			if s.room < 0 {
+				return nil, outOfMemory()
+			}
+			if s.err != nil {
+				return nil, s.err
+			}
+		}
+		layer = next
+	}
+	return layer[0], s.err
+}
+
+// follow moves rows along an edge, which takes an add-on unless that is -1, and
+// merges them with the rows that the node at its end has already.
+func (s *sweep) follow(rows, had []uint64, to *node, cost int64, addOn int) []uint64 {
+	merged, earlier := s.reserve(len(rows)+len(had)), had
+	moved, settled := make(row, s.width), make(set, s.width-2)
+	for ; len(rows) > 0 && !s.stopped(); rows = rows[s.width:] {
+		copy(moved, rows)
+		if moved[0] += uint64(cost); addOn >= 0 {
+			if moved[1]++; !s.counting {
+				moved.tail().add(addOn)
+			}
+		}
+		switch some, all := s.within.reach(to, moved.cost(), moved.size()); {
+		case !some:
+			continue
+		case all && s.counting:
+			addCount(settled, moved.tail())
+			continue
+		}
+		before := 0
+		for before < len(had) && s.compare(had[before:], moved) < 0 {
+			before += s.width
+		}
+		merged, had = append(merged, had[:before]...), had[before:]
+		if len(had) > 0 && s.compare(had, moved) == 0 {
+			s.combine(moved, had[:s.width])
+			had = had[s.width:]
+		}
+		merged = append(merged, moved...)
+	}
+	if settled.size() > 0 {
+		paths := countOf(settled)
+		s.total.Add(&s.total, paths.Mul(paths, &to.paths))
+	}
+	merged = append(merged, had...)
+	s.release(earlier)
+	return merged
+}
+
+func (s *sweep) compare(a, b row) int {
+	switch {
+	case s.byCost && a[0] != b[0]:
+		return cmp.Compare(a[0], b[0])
+	case s.bySize:
+		return cmp.Compare(a[1], b[1])
+	}
+	return 0
+}
+
+func (s *sweep) combine(into, other row) {
+	if s.counting {
+		addCount(into.tail(), other.tail())
+	} else if other.pick(s.plan).beats(into.pick(s.plan), s.maximize) {
+		copy(into, other)
+	}
+}
+
+// keptSpare is the size from which a slice of rows is worth using again.
+const keptSpare = 4096
+
+func (s *sweep) reserve(words int) []uint64 {
+	var rows []uint64
+	if at := slices.IndexFunc(s.spare, func(r []uint64) bool { return cap(r) >= words && cap(r) <= 2*words }); at >= 0 {
+		rows = s.spare[at]
+		s.spare = slices.Delete(s.spare, at, at+1)
+	} else {
+		rows = make([]uint64, 0, words+words/8)
+	}
+	s.room -= int64(8 * cap(rows))
+	return rows
+}
+
+func (s *sweep) release(rows []uint64) {
+	if s.room += int64(8 * cap(rows)); cap(rows) >= keptSpare {
+		s.spare = append(s.spare[max(0, len(s.spare)-3):], rows[:0])
+	}
+}
+
+// addCount adds two numbers whose words run from the least significant.
+func addCount(to, from []uint64) {
+	carry := uint64(0)
+	for i, word := range from {
+		to[i], carry = bits.Add64(to[i], word, carry)
+	}
+}
+
+func countOf(words []uint64) *big.Int {
+	var digits []byte
+	for _, word := range slices.Backward(words) {
+		digits = binary.BigEndian.AppendUint64(digits, word)
+	}
+	return new(big.Int).SetBytes(digits)
+}

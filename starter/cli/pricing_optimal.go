@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/pricing"
+	"docket/internal/pricing/analyst"
+	"docket/schemas"
+)
+
+func pricingOptimalCommand() *cobra.Command {
+	var flags pricingFlags
+	cmd := &cobra.Command{
+		Use:     "optimal FILE|URL",
+		Short:   "Find the cheapest subscription that meets your needs",
+		Example: `  docket pricing optimal samples/pricing/quillpad-2025.yml --seats 12 --filters '{"features": ["auditLog"], "usageLimits": {"storage": 400}}'`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			document, query, err := flags.read(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			result, err := analyst.Optimal(cmd.Context(), document, query)
+			if err != nil {
+				return err
+			}
+			return showSolved(cmd, result, result.PricingOutcome, func(w io.Writer) { showOptimal(w, result, query) })
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&flags.query.Objective, "objective", schemas.Minimize, "minimize or maximize the cost")
+	return cmd
+}
+
+func showOptimal(w io.Writer, result schemas.OptimalResult, query schemas.PricingQuery) {
+	if best := result.Optimal; best != nil {
+		heading := map[string]string{schemas.Minimize: "Cheapest", schemas.Maximize: "Dearest"}[query.Objective]
+		if !result.Proven {
+			heading = "Best found"
+		}
+		fmt.Fprintf(w, "%s: %s, at %s with %s billing\n\n", heading, best.Subscription, costText(*best), best.Billing)
+		showBill(w, *best, query.Filters)
+	}
+	if others := slices.Concat(result.Alternatives, result.UnpricedItems); len(others) > 0 {
+		fmt.Fprintln(w, "\nThese qualify"+map[bool]string{true: " too:", false: ":"}[result.Optimal != nil])
+		subscriptionTable(w, others)
+	}
+	if len(result.Unpriced) > 0 && result.Optimal != nil {
+		fmt.Fprintf(w, "\nNot compared, since the price is on request: %s.\n", strings.Join(result.Unpriced, ", "))
+	}
+}
+
+func showBill(w io.Writer, item schemas.PricingItem, filters schemas.PricingFilters) {
+	rows := [][]string{{"ITEM", "PRICE", "UNIT", "QUANTITY", "COST"}}
+	for _, line := range item.Lines {
+		rows = append(rows, []string{line.Name, moneyText(*line.Price, ""), line.Unit, fmt.Sprint(line.Quantity), moneyText(*line.Cost, "")})
+	}
+	table(w, rows)
+	var facts []string
+	for _, period := range slices.Sorted(maps.Keys(item.CostByBilling)) {
+		if period != item.Billing {
+			facts = append(facts, fmt.Sprintf("With %s billing: %s, in the same units.", period, moneyText(item.CostByBilling[period], item.Currency)))
+		}
+	}
+	facts = append(facts, askedFor(item.Subscription, filters)...)
+	for _, warning := range item.Warnings {
+		facts = append(facts, "Warning: "+warning+".")
+	}
+	if len(facts) > 0 {
+		fmt.Fprintf(w, "\n%s\n", strings.Join(facts, "\n"))
+	}
+}
+
+// askedFor says what a subscription has of each limit and text feature in the filters.
+func askedFor(s schemas.Subscription, filters schemas.PricingFilters) []string {
+	var facts []string
+	for _, name := range filters.Features {
+		if text := s.Values[name]; text != "" {
+			facts = append(facts, name+": "+text)
+		}
+	}
+	for _, entry := range s.UsageLimits {
+		for name, value := range entry {
+			amount, _ := value.(float64) // always so in an optimal subscription
+			switch _, asked := filters.UsageLimits[name]; {
+			case asked && slices.Contains(s.Unlimited, name):
+				facts = append(facts, name+": unlimited")
+			case asked:
+				facts = append(facts, name+": "+pricing.FormatNumber(amount))
+			}
+		}
+	}
+	return facts
+}

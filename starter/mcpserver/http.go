@@ -1,0 +1,69 @@
+package mcpserver
+
+import (
+	"context"
+	"crypto/subtle"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"docket/internal/fault"
+)
+
+const tokenVariable = "DOCKET_API_TOKEN"
+
+// ServeHTTP serves until ctx ends, and says on log where. An address with no
+// host is on loopback; any other host needs DOCKET_API_TOKEN to be set.
+func ServeHTTP(ctx context.Context, server *mcp.Server, address string, log io.Writer) error {
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	if strings.HasPrefix(address, ":") {
+		address = "127.0.0.1" + address
+	}
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return fault.Inputf("cannot listen on %s: %w; give a host and a port, such as 127.0.0.1:8085", address, err)
+	}
+	token := strings.TrimSpace(os.Getenv(tokenVariable))
+	if token == "" && !resolved.IP.IsLoopback() {
+		return fault.Inputf("%s is not a loopback address; set %s to listen there", address, tokenVariable)
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(log, "Serving MCP at http://%s/mcp (and /sse for older clients)\n", listener.Addr())
+	web := &http.Server{Handler: handler(server, token), ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
+	if err := web.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// handler serves streamable HTTP at /mcp and /, and HTTP with server-sent events
+// at /sse. The SDK itself refuses a foreign Host on a loopback connection.
+func handler(server *mcp.Server, token string) http.Handler {
+	same := func(*http.Request) *mcp.Server { return server }
+	streamable := mcp.NewStreamableHTTPHandler(same, &mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: maxMessage()})
+	routes := http.NewServeMux()
+	routes.Handle("/mcp", streamable)
+	routes.Handle("/mcp/{$}", streamable)
+	routes.Handle("/{$}", streamable)
+	routes.Handle("/sse", mcp.NewSSEHandler(same, &mcp.SSEOptions{MaxRequestBodyBytes: maxMessage()}))
+	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if token != "" && subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1 {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "send the token in "+tokenVariable+" as a bearer token", http.StatusUnauthorized)
+			return
+		}
+		routes.ServeHTTP(w, r)
+	}))
+}
