@@ -2,6 +2,8 @@ module docket
 
 go 1.26.8
 
+ignore node_modules
+
 require (
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2
 	github.com/beevik/etree v1.8.1

@@ -1,0 +1,83 @@
+// What every browser script shares. A Go test in e2e starts the server and runs the script.
+// With SCREENSHOTS set to a folder, each state that a script inspects is also saved there.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+/** @type {{url: string, chromium: string, params: any}} */
+const setup = JSON.parse(process.argv[2]);
+
+/**
+ * Drives a page. It fails on an uncaught error, a breach of the
+ * Content-Security-Policy, a dialog, or a request to another host.
+ * Register a route on the page to stand in for another host.
+ * @param {(page: Page, params: any) => Promise<void>} steps
+ * @param {{width: number, height: number}} [viewport]
+ */
+export async function journey(steps, viewport = { width: 1366, height: 820 }) {
+  const browser = await chromium.launch({ executablePath: setup.chromium, args: ["--disable-gpu", "--disable-quic"] });
+  const context = await browser.newContext({ baseURL: setup.url, viewport, reducedMotion: "reduce", locale: "en-US" });
+  context.setDefaultTimeout(90_000);
+  /** @type {string[]} */
+  const faults = [];
+  await context.route((url) => url.origin !== setup.url, (route) => {
+    faults.push(`asked another host for ${route.request().url()}`);
+    return route.abort();
+  });
+  context.on("weberror", (event) => faults.push(String(event.error().stack)));
+  context.on("console", (message) => /Content.Security.Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  context.on("dialog", (dialog) => {
+    faults.push(`a script opened a dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  const page = await context.newPage();
+  try {
+    await steps(page, setup.params);
+    assert.deepEqual(faults, []);
+  } catch (error) {
+    console.error(faults.join("\n"), (await page.locator("body").innerText()).slice(0, 1500));
+    await screenshot(page, "failure");
+    throw error;
+  } finally {
+    await browser.close();
+  }
+}
+
+/**
+ * Checks the page as it stands: axe finds no serious fault, and nothing overflows sideways.
+ * @param {Page} page
+ * @param {string} name Names the state, in a failure and for its screenshot.
+ */
+export async function inspect(page, name) {
+  await screenshot(page, name);
+  if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
+  /** @type {import("axe-core").AxeResults} */
+  const { violations } = await page.evaluate(`axe.run({ resultTypes: ["violations"], preload: false })`);
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), [], `axe, on ${name}`);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is wider than the window`);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+async function screenshot(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
+/**
+ * Saves what an action downloads, in the folder where the script runs.
+ * @param {Page} page
+ * @param {string} name
+ * @param {() => Promise<void>} action
+ */
+export async function save(page, name, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  await download.saveAs(name);
+  return download.suggestedFilename();
+}

@@ -1,0 +1,65 @@
+package httpapi
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"docket/web"
+)
+
+// The workspace loads nothing from another host, runs nothing inline, and
+// cannot turn a string into markup. The add-in must load Office.js, and be
+// framed by Word on the web.
+const (
+	ownFilesOnly    = "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+	workspacePolicy = ownFilesOnly + "script-src 'self'; require-trusted-types-for 'script'; frame-ancestors 'none'"
+	addinPolicy     = ownFilesOnly + "script-src 'self' https://appsforoffice.microsoft.com; frame-ancestors 'none'"
+)
+
+// pageTypes does not depend on the system's table, which on Windows may call a module plain text.
+var pageTypes = map[string]string{
+	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8",
+	".svg": "image/svg+xml", ".png": "image/png",
+}
+
+// pageRoutes serves each embedded file. They hold nothing of the user's, so they need no token.
+func pageRoutes() []route {
+	var routes []route
+	_ = fs.WalkDir(web.Files, ".", func(name string, entry fs.DirEntry, _ error) error { // embedded files cannot fail
+		if entry.IsDir() {
+			return nil
+		}
+		routes = append(routes, pageRoute("/"+name, name))
+		if folder, isIndex := strings.CutSuffix(name, "index.html"); isIndex {
+			routes = append(routes, pageRoute("/"+folder+"{$}", name))
+		}
+		return nil
+	})
+	return routes
+}
+
+func pageRoute(pattern, name string) route {
+	policy := workspacePolicy
+	if strings.HasPrefix(name, "addin/") {
+		policy = addinPolicy
+	}
+	return route{pattern: "GET " + pattern, open: true, handle: func(w http.ResponseWriter, r *http.Request) error {
+		data, err := web.Files.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		header := w.Header()
+		header.Set("Content-Type", pageTypes[path.Ext(name)])
+		header.Set("Content-Security-Policy", policy)
+		header.Set("Cache-Control", "no-cache")
+		header.Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
+		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+		return nil
+	}}
+}
