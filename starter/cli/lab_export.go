@@ -1,12 +1,8 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +21,7 @@ func newLabExport() *cobra.Command {
   docket lab export results --format submission --model gpt-4o -o submission.zip`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if format != "rewards" && format != "submission" {
+			if format != report.RewardsFormat && format != report.SubmissionFormat {
 				return fault.Inputf("--format is rewards or submission, not %q", format)
 			}
 			results, err := readResults(args[0], models)
@@ -35,12 +31,10 @@ func newLabExport() *cobra.Command {
 			if err := warnOfUnscored(cmd, results, args[0]); err != nil {
 				return err
 			}
-			var data []byte
-			if format == "rewards" {
-				data, err = encodeRewards(results, wantsJSON(cmd))
-			} else {
-				data, err = encodeSubmission(results, strings.EqualFold(filepath.Ext(output), ".zip"))
+			if wantsJSON(cmd) && format == report.RewardsFormat && output == "" {
+				return show(cmd, slices.Collect(results.Rewards()), nil)
 			}
+			data, err := results.Export(format, output)
 			if err != nil {
 				return err
 			}
@@ -67,32 +61,4 @@ func warnOfUnscored(cmd *cobra.Command, results *report.Results, dir string) err
 		fmt.Fprintf(cmd.ErrOrStderr(), "No score to export for %d of %s; `docket lab report` says why.\n", len(unscored), plural(len(results.Runs), "run"))
 	}
 	return nil
-}
-
-func encodeRewards(results *report.Results, asArray bool) ([]byte, error) {
-	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
-	if asArray {
-		err := encoder.Encode(slices.Collect(results.Rewards()))
-		return lines.Bytes(), err
-	}
-	for reward := range results.Rewards() {
-		if err := encoder.Encode(reward); err != nil {
-			return nil, err
-		}
-	}
-	return lines.Bytes(), nil
-}
-
-func encodeSubmission(results *report.Results, asZip bool) ([]byte, error) {
-	submission, err := results.Submission()
-	if err != nil {
-		return nil, err
-	}
-	if asZip {
-		return submission.Zip()
-	}
-	data, err := json.MarshalIndent(submission, "", "  ")
-	return append(data, '\n'), err
 }

@@ -29,8 +29,8 @@ func newLabReport() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := results.Report()
-			if err := comparePair(results, r, compare); err != nil {
+			r, err := results.Comparing(compare)
+			if err != nil {
 				return err
 			}
 			if tasks != "" {
@@ -62,18 +62,6 @@ func readResults(dir string, models []string) (*report.Results, error) {
 		return nil, fault.Inputf("%s holds no run: name the folder that was given to --results, or one run's folder", dir)
 	}
 	return results.Only(models)
-}
-
-func comparePair(results *report.Results, r *report.Report, pair []string) error {
-	if len(pair) == 0 {
-		return nil
-	}
-	if len(pair) != 2 {
-		return fault.Inputf("--compare takes two models, as A,B")
-	}
-	comparison, err := results.Compare(pair[0], pair[1])
-	r.Comparisons = []report.Comparison{comparison}
-	return err
 }
 
 func writeReportPage(cmd *cobra.Command, r *report.Report, dir, output string) error {

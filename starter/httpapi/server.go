@@ -79,6 +79,7 @@ func (a *api) routes() []route {
 		a.fileRoutes(),
 		a.jobRoutes(),
 		pageRoutes(),
+		a.labResultRoutes(),
 	)
 }
 

@@ -9,9 +9,42 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"docket/internal/lab/result"
 )
+
+// The formats of an export.
+const (
+	RewardsFormat    = "rewards"
+	SubmissionFormat = "submission"
+)
+
+// Export returns the content of a file in one of the formats: rewards as JSON
+// Lines, or a submission as JSON or, if the file's name says so, as a zip.
+func (results *Results) Export(format, name string) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if format == RewardsFormat {
+		for reward := range results.Rewards() {
+			if err := encoder.Encode(reward); err != nil {
+				return nil, err
+			}
+		}
+		return data.Bytes(), nil
+	}
+	submission, err := results.Submission()
+	if err != nil {
+		return nil, err
+	}
+	if strings.EqualFold(filepath.Ext(name), ".zip") {
+		return submission.Zip()
+	}
+	encoder.SetIndent("", "  ")
+	err = encoder.Encode(submission)
+	return data.Bytes(), err
+}
 
 // Reward is one criterion of one graded run, as a training signal.
 type Reward struct {

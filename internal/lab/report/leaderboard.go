@@ -134,8 +134,25 @@ type Comparison struct {
 	Caveat string `json:"caveat,omitempty"`
 }
 
-// Compare pairs two models by task.
-func (results *Results) Compare(first, second string) (Comparison, error) {
+// Comparing is Report with two chosen models compared, in place of the
+// leaderboards' neighbours. With none chosen it is Report.
+func (results *Results) Comparing(models []string) (*Report, error) {
+	if len(models) == 0 {
+		return results.Report(), nil
+	}
+	if len(models) != 2 {
+		return nil, fault.Inputf("a comparison takes two models, not %d", len(models))
+	}
+	comparison, err := results.compare(models[0], models[1])
+	if err != nil {
+		return nil, err
+	}
+	r := results.Report()
+	r.Comparisons = []Comparison{comparison}
+	return r, nil
+}
+
+func (results *Results) compare(first, second string) (Comparison, error) {
 	firsts, err := results.of(first)
 	if err != nil {
 		return Comparison{}, err

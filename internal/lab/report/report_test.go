@@ -172,12 +172,12 @@ func TestAComparisonPairsByTask(t *testing.T) {
 		run("a/x", "m", 1, "pp"), run("a/y", "m", 1, "pp"), run("a/only-m", "m", 1, "ff"),
 		run("a/x", "n", 1, "pf"), run("a/y", "n", 1, "pp"), run("a/only-o", "o", 1, "pp"),
 	))
-	c := must(results.Compare("m", "n"))
+	c := must(results.compare("m", "n"))
 	same(t, "tasks, wins, ties", []int{c.Tasks, c.AllPass.Wins, c.AllPass.Ties}, []int{2, 1, 1})
 	same(t, "all-pass gap", c.AllPass.Value, 0.5)
 	same(t, "criterion gap", c.CriterionRate.Value, 0.25)
 	for _, other := range []string{"o", "nobody"} {
-		if _, err := results.Compare("m", other); err == nil {
+		if _, err := results.compare("m", other); err == nil {
 			t.Errorf("compared with %s", other)
 		}
 	}
