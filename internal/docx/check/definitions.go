@@ -35,6 +35,7 @@ var (
 	statesAfter = regexp.MustCompile(aside + `(?:(?:shall|will|each) )?(?:means?|is defined as|refers? to)\b`)
 	pointsAfter = regexp.MustCompile(aside + `(?:(?:shall|will|each) )?(?:(?:has|have|bears?|takes?) (?:the|its|their)[\w ]* meanings?|includes?|is|are|be)\b`)
 	namesBefore = regexp.MustCompile(`(?i)(?:\(|\([^()]*(?:\b(?:the|an?|this|these|each|collectively|together|individually|jointly|or|and|as|its|hereinafter)|,)|\b(?:referred to|known|defined) (?:herein |below )?as(?: the| an?)?|\bcalled(?: the)?|\b(?:is|are|be|being|constitutes?) (?:an?|the))[ ,]*$`)
+	goesOn      = regexp.MustCompile(`^ \p{Lu}`) // the "EPA" Regulations
 	bareTerm    = regexp.MustCompile(`^\s*(\p{Lu}[\pL\d'’-]*(?: (?:\p{Lu}[\pL\d'’-]*|of|and|in|to|for)){0,5}):?\s+(?:shall )?means?\b`)
 	bracketed   = regexp.MustCompile(`\((?:the |an? )?(\p{Lu}[\pL-]*(?: \p{Lu}[\pL-]*){0,4})\)`)
 )
@@ -87,7 +88,7 @@ func (p *proof) formOf(at, from, to int) definitionForm {
 	switch {
 	case statesAfter.MatchString(after):
 		return stated
-	case namesBefore.MatchString(before) && !strings.Contains(before[max(0, len(before)-30):], "such as"):
+	case namesBefore.MatchString(before) && !goesOn.MatchString(after) && !strings.Contains(before[max(0, len(before)-30):], "such as"):
 		return inline
 	case pointsAfter.MatchString(after) && opens:
 		return pointer

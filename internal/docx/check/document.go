@@ -23,7 +23,7 @@ func Document(doc *model.Document) []Finding {
 var (
 	typedNumber = regexp.MustCompile(`^\s*(?:(?i:article|section|clause) )?(\d{1,3}(?:\.\d{1,3})*|[IVX]+|[A-Z])(?:[.:)]?\s+|\.|$)`)
 	typedLetter = regexp.MustCompile(`^\s*\(?([a-z]{1,4}|[A-Z]|\d{1,2})\)\s`)
-	attachment  = regexp.MustCompile(`^\s*(?i:(schedule|annex|appendix|exhibit|attachment))\s+(\d+[A-Z]?|[A-Z]{1,4})\b`)
+	attachment  = regexp.MustCompile(`^\s*(?i:(schedule|annex|appendix|exhibit|attachment))\s+(\d+(?:\.\d+)*[A-Za-z]?|[A-Z]{1,4}\d?)\b`)
 	markerWord  = regexp.MustCompile(`^(?i:article|section|clause|paragraph)\s*`)
 	oddSpaces   = strings.NewReplacer("\u00a0", " ", "\u2011", "-")
 )

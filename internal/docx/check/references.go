@@ -48,7 +48,7 @@ func (p *proof) exists(o outline, number string) bool {
 		return true
 	}
 	last := path[len(path)-1]
-	for n := len(path) - 1; n > 0 && strings.HasSuffix(number, ")"); n-- {
+	for n := len(path) - 1; n > 0 && n >= len(path)-strings.Count(number, "("); n-- {
 		for _, at := range o.numbered[strings.Join(path[:n], " ")] {
 			if p.hasItem(at, last) {
 				return true
@@ -65,7 +65,8 @@ func (p *proof) hasItem(at int, item string) bool {
 		if !strings.HasPrefix(paragraph.clause, clause) {
 			break
 		}
-		if strings.Contains(strings.ToLower(paragraph.number+paragraph.text), item+")") {
+		text := strings.ToLower(" " + strings.Join(strings.Fields(paragraph.text), " "))
+		if strings.HasSuffix(strings.ToLower(paragraph.number), item+")") || strings.Contains(text, " ("+item+")") {
 			return true
 		}
 	}
@@ -87,19 +88,23 @@ func (p *proof) references() {
 			switch {
 			case c.External, paragraph.contents, strings.HasPrefix(c.Number, "("):
 			case c.Attachment():
-				byKind[c.Kind] = append(byKind[c.Kind], cited{c, at, o.attachments[c.Kind+" "+c.Number]})
+				whole, _, _ := strings.Cut(c.Number, "(")
+				byKind[c.Kind] = append(byKind[c.Kind], cited{c, at, o.attachments[c.Kind+" "+whole]})
 			default:
 				byKind[c.Kind] = append(byKind[c.Kind], cited{c, at, p.exists(o, c.Number)})
 			}
 		}
 	}
+	own := ownWord(byKind)
 	for _, kind := range sortedKeys(byKind) {
-		elsewhere := p.citesElsewhere(o, byKind[kind])
+		elsewhere := p.citesElsewhere(o, byKind[kind], own)
 		for _, c := range byKind[kind] {
 			subject := c.Kind + " " + c.Number
 			switch {
 			case !c.found && elsewhere:
 				p.report(c.at, Note, brokenReference, subject, "there is no %s in this file", subject)
+			case !c.found && c.Attachment():
+				p.report(c.at, Warning, brokenReference, subject, "there is no %s in this file", subject)
 			case !c.found:
 				p.report(c.at, Error, brokenReference, subject, "there is no %s", subject)
 			case !elsewhere && !c.Attachment():
@@ -109,23 +114,48 @@ func (p *proof) references() {
 	}
 }
 
-// citesElsewhere reports whether the document keeps a word such as "Clause" for
-// the parts of another document, as a schedule does for the main agreement's.
-func (p *proof) citesElsewhere(o outline, citations []cited) bool {
-	if first := citations[0]; first.Attachment() {
-		return !o.attachments[first.Kind] || first.Kind == "schedule" && p.isSchedule()
-	}
-	found, missing := map[string]bool{}, map[string]bool{}
+// tally counts the different numbers that are cited, and those that lead nowhere.
+func tally(citations []cited) (found, missing int) {
+	seen := map[string]bool{}
 	for _, c := range citations {
-		if c.found {
-			found[c.Number] = true
-		} else {
-			missing[c.Number] = true
+		switch {
+		case seen[c.Number]:
+		case c.found:
+			found++
+		default:
+			missing++
+		}
+		seen[c.Number] = true
+	}
+	return found, missing
+}
+
+// habit is the number of references that show what a document means by a word.
+const habit = 3
+
+// ownWord is what the document calls its own clauses, or "" if it seldom says.
+func ownWord(byKind map[string][]cited) string {
+	word, most := "", habit-1
+	for _, kind := range sortedKeys(byKind) {
+		if found, _ := tally(byKind[kind]); found > most && !byKind[kind][0].Attachment() {
+			word, most = kind, found
 		}
 	}
-	const fewest = 3
-	return len(o.numbered) == 0 || len(missing) >= fewest && len(missing) > len(found) ||
-		p.isSchedule() && citations[0].Kind == "clause"
+	return word
+}
+
+// citesElsewhere reports whether the document keeps a word such as "Clause" for
+// the parts of another document, as a schedule does for the main agreement's.
+func (p *proof) citesElsewhere(o outline, citations []cited, own string) bool {
+	found, missing := tally(citations)
+	kind, mostlyMissing := citations[0].Kind, missing >= habit && missing > found
+	if citations[0].Attachment() {
+		return !o.attachments[kind] || mostlyMissing || kind == "schedule" && p.isSchedule()
+	}
+	if kind == own {
+		return false
+	}
+	return len(o.numbered) == 0 || mostlyMissing || own != "" && missing >= found || p.isSchedule() && kind == "clause"
 }
 
 var scheduleTitle = regexp.MustCompile(`(?i)^\s*(?:[\w-]+ )?(?:schedule|annex|attachment|appendix|exhibit) \w+\b`)

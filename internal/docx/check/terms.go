@@ -134,13 +134,15 @@ func hasUsedSynonym(g glossary, d definition) bool {
 	const gap = len(`” or the “`)
 	for key, others := range g.definitions {
 		for _, other := range others {
-			if g.used[key] && other.form != label && other.at == d.at && max(other.from-d.to, d.from-other.to) <= gap {
+			if g.used[key] && other.to > 0 && other.at == d.at && max(other.from-d.to, d.from-other.to) <= gap {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+var acronym = regexp.MustCompile(`^\p{Lu}{2}\S*$`)
 
 // scoped marks a definition that holds for one clause or schedule only.
 var scoped = regexp.MustCompile(`(?i)\b(?:in|of) this (?:clause|section|paragraph|schedule|part|annex|exhibit)\b`)
@@ -149,6 +151,8 @@ func (p *proof) repeated(definitions []definition) {
 	for i, d := range definitions {
 		for _, earlier := range definitions[:i] {
 			same := d.term == earlier.term && d.at != earlier.at && d.form != pointer && earlier.form != pointer
+			// A table may repeat the term in its meaning, and an acronym may be spelled out often.
+			same = same && !acronym.MatchString(d.term) && (d.at > earlier.at+1 || !p.paragraphs[earlier.at].firstCell)
 			if same && !scoped.MatchString(p.paragraphs[d.at].text) && !p.startsPart(earlier.at, d.at) {
 				first := p.paragraphs[earlier.at]
 				p.report(d.at, Warning, duplicateTerm, d.term, "“%s” is defined again, after %s", d.term, strings.TrimSpace(first.id+" "+first.clause))

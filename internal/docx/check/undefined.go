@@ -33,6 +33,8 @@ var (
 		parliament ministry department association institute bank chamber office union kingdom state republic county district
 		city street road avenue inc ltd limited llc llp plc gmbh corporation england wales scotland ireland european america
 		american british federal national international government crown majesty secretary`)
+	// entity follows a place: "a Delaware corporation", "the Singapore courts".
+	entity = regexp.MustCompile(`^ (?:corporation|company|limited|general partnership|non-?profit|public benefit|private (?:limited|company)|courts?|laws?)\b`)
 )
 
 func findStrangers(at int, p paragraph, words []word, known []bool) []stranger {
@@ -85,12 +87,13 @@ func isUnknown(run []word, known []bool) bool {
 	return false
 }
 
-var numbered = regexp.MustCompile(`^\s(?:\d|[A-Z]\b)`)
+// nameGoesOn is what follows the start of a longer name: "Phase 2", "Acme Mutual NDA".
+var nameGoesOn = regexp.MustCompile(`^(?:\s(?:\d|[A-Z]+\b)|-)`)
 
 // isName reports whether words[from:to+1] is, or is part of, a proper name or a title.
 func isName(text string, words []word, from, to int) bool {
 	end := words[to].from + len(words[to].text)
-	if before := text[:words[from].from]; numbered.MatchString(text[end:]) || strings.LastIndexByte(before, '[') > strings.LastIndexByte(before, ']') {
+	if before := text[:words[from].from]; nameGoesOn.MatchString(text[end:]) || entity.MatchString(text[end:]) || strings.LastIndexByte(before, '[') > strings.LastIndexByte(before, ']') {
 		return true
 	}
 	links := func(i int) bool { return i > 0 && i < len(words)-1 && words[i].joined && linking[words[i].text] }

@@ -75,7 +75,7 @@ func (d *Document) count() map[Node]numbering.Number {
 		main, boxes := d.Lists().NewCounter(), d.Lists().NewCounter()
 		for n := range d.Paragraphs(story.Root) {
 			p := d.Paragraph(n)
-			if p.MarkDeleted() || d.Deleted(n) {
+			if p.MarkDeleted() || d.Deleted(n) || p.onlyEndsSection() {
 				continue
 			}
 			counter := main
@@ -88,6 +88,12 @@ func (d *Document) count() map[Node]numbering.Number {
 		}
 	}
 	return of
+}
+
+// onlyEndsSection reports whether the paragraph is nothing but a section break,
+// which Word does not number whatever its style.
+func (p *Paragraph) onlyEndsSection() bool {
+	return ooxml.Child(p.Properties, "w:sectPr") != "" && !p.HasContent()
 }
 
 // recount drops the numbers if adding, changing or removing n could change them.

@@ -32,3 +32,11 @@ func TestExpectedMarkers(t *testing.T) {
 		}
 	}
 }
+
+func TestABareSectionBreakIsNotNumbered(t *testing.T) {
+	sectionBreak := strings.Replace(docxtest.Clause(0), "</w:pPr>", "<w:sectPr/></w:pPr>", 1)
+	doc := docxtest.Open(t, docxtest.File{Numbering: docxtest.Clauses, Body: sectionBreak + docxtest.Clause(0, "Service")}.Bytes())
+	if got := docxtest.Texts(doc); got[1] != "1. Service" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,106 @@
+package check
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"docket/internal/docx/compose"
+	"docket/internal/docx/docxtest"
+)
+
+func findings(t *testing.T, markdown string) []Finding {
+	t.Helper()
+	file, err := compose.Markdown([]byte(markdown), compose.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Document(docxtest.Open(t, file))
+}
+
+func summary(findings []Finding) string {
+	var lines []string
+	for _, f := range findings {
+		lines = append(lines, string(f.Severity)+" "+f.Code+" "+f.Subject)
+	}
+	return strings.Join(lines, "|")
+}
+
+const sound = `Acme Widgets Ltd (the “Supplier”) and Bolt Ltd (the “Buyer”) agree as follows.
+
+# 1. Definitions
+
+1.1 “Fees” means the sums in clause 2.1, and “Working Day” means a day when banks open in London.
+
+# 2. Payment
+
+2.1 The Buyer shall pay each Fee within thirty (30) Working Days, by (a) transfer or (b) cheque.
+
+2.2 Under clause 2.1(b) and section 5 of the Late Payment Act 1998, the Supplier’s rights in clause 2 (Payment) survive.
+
+`
+
+func TestFindings(t *testing.T) {
+	for added, want := range map[string]string{
+		"":                         "",
+		"“Goods” means widgets.":   "warning unused-term Goods",
+		"“Fees” means other sums.": "warning duplicate-term Fees",
+		"“Fees” has the meaning given in clause 1.1.":                     "",
+		"# Schedule 1\n\n“Fees” means other sums.":                        "",
+		"The Buyer shall protect the Confidential Information.":           "warning undefined-term Confidential Information",
+		"The courts of the State of New York decide, in January.":         "",
+		"Each is a Delaware corporation or an Oregon limited company.":    "",
+		"This is subject to clauses 2.1 and 9.2.":                         "error broken-reference clause 9.2",
+		"This is subject to clause 2.1(c).":                               "error broken-reference clause 2.1(c)",
+		"This is subject to clause 1 (Payment).":                          "error wrong-reference clause 1 (Payment)",
+		"See Schedule 2.\n\n# Schedule 1":                                 "warning broken-reference schedule 2",
+		"It starts on [insert date] and ends TBD.":                        "warning placeholder [insert date]|warning placeholder TBD",
+		"[Intentionally omitted]\n\nSignature: \\_\\_\\_\\_\\_":           "",
+		"It is due in thirty (60) days.":                                  "error figure-mismatch thirty (60)",
+		"It is due in 45 (forty) days.":                                   "error figure-mismatch 45 (forty)",
+		"It is two thousand five hundred dollars ($2,050.00).":            "error figure-mismatch two thousand five hundred dollars ($2,050.00)",
+		"It is one and one-half percent (1.5%), or twenty-one (21).":      "",
+		"It is one hundred and eighty (180) or five million (£5m).":       "",
+		"It is one million two hundred thousand (1,200,000).":             "",
+		"It is ten dollars and fifty cents ($10.50), at 9 (three hours).": "",
+		"It is (1) paid in ten days (2) on the fifth (5th) day.":          "",
+	} {
+		if got := summary(findings(t, sound+added)); got != want {
+			t.Errorf("%q:\ngot  %s\nwant %s", added, got, want)
+		}
+	}
+}
+
+func TestNewLeavesOutWhatTheOriginalHad(t *testing.T) {
+	original := sound + "The Buyer keeps the Records under clause 7.\n\n"
+	got := summary(New(findings(t, original), findings(t, "First words.\n\n"+original+"It keeps the Records for [period].")))
+	if want := "warning placeholder [period]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestFieldsAndPendingChanges(t *testing.T) {
+	file := docxtest.Body(
+		docxtest.P(docxtest.Bookmark(1, "kept", "Term")),
+		docxtest.P("See ", docxtest.Field("REF kept", "Term"), " and ", docxtest.Field(`REF gone \r`, "4.2")),
+		docxtest.P("In ", docxtest.Del(2, "A", "thirty"), docxtest.Ins(3, "A", "sixty"), " (30) days"),
+	)
+	if got, want := summary(Document(docxtest.Open(t, file))), "warning broken-reference gone|error figure-mismatch sixty (30)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// The real contracts were published after review, so the check must have little to say.
+func TestRealContractsAreQuiet(t *testing.T) {
+	for _, path := range docxtest.Corpus(t, "contracts") {
+		var raised []Finding
+		for _, f := range Document(docxtest.Open(t, docxtest.Read(t, path))) {
+			if f.Severity != Note && f.Code != placeholder {
+				raised = append(raised, f)
+			}
+		}
+		if len(raised) > 8 {
+			t.Errorf("%s: %s", filepath.Base(path), summary(raised))
+		}
+	}
+}
