@@ -27,6 +27,12 @@ type finisher func(cmd *cobra.Command, client *jobs.Client, job schemas.Job) err
 // end as the job's own command does. Each command's file adds its own in init.
 var finishers = map[string]finisher{}
 
+// companion works beside a command that follows a job, such as to write its files as they are made.
+type companion func(ctx context.Context, client *jobs.Client, job schemas.Job) (stop func() error, err error)
+
+// companions holds one for each workflow that has any.
+var companions = map[string]companion{}
+
 // withJobs opens the data folder and the store for a command.
 func withJobs(run func(cmd *cobra.Command, client *jobs.Client, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
@@ -58,28 +64,20 @@ func runJob(cmd *cobra.Command, client *jobs.Client, request jobs.Request) error
 
 // seeThrough follows a job to its end. With takeOver, this process works on the job when no other does.
 func seeThrough(cmd *cobra.Command, client *jobs.Client, job schemas.Job, takeOver bool) error {
-	ctx, id, output := cmd.Context(), job.Job, job.Output
-	if !job.State.Ended() {
-		display := newDisplay(cmd.ErrOrStderr())
-		var err error
-		job, err = client.Follow(ctx, id, func(job schemas.Job) {
-			display.show(job)
-			// A cluster's workers are waited for: they come back, and may hold the only keys.
-			if takeOver && job.State == schemas.JobInterrupted && (worker.Cluster() == "" || job.Queue == worker.OwnQueue(id)) {
-				_, _ = client.Resume(ctx, id, nil) // the display goes on saying that nobody works on it
-			}
-		})
-		display.clear()
-		if ctx.Err() != nil {
-			return fmt.Errorf("interrupted; nothing is lost. Go on with `docket jobs resume %s`, or end it with `docket jobs cancel %[1]s`", id)
-		}
-		if err != nil {
+	output, stop := job.Output, func() error { return nil }
+	var err error
+	if accompany := companions[job.Workflow]; accompany != nil {
+		if stop, err = accompany(cmd.Context(), client, job); err != nil {
 			return err
 		}
 	}
-	job.Output = output
-	var err error
-	if finish := finishers[job.Workflow]; finish != nil && job.Result != "" {
+	if !job.State.Ended() {
+		if job, err = follow(cmd, client, job.Job, takeOver); err != nil {
+			return errors.Join(err, stop())
+		}
+	}
+	job.Output, err = output, stop()
+	if finish := finishers[job.Workflow]; finish != nil && job.Result != "" && err == nil {
 		err = finish(cmd, client, job)
 	}
 	if job.Progress.Usage.Calls > 0 {
@@ -89,6 +87,22 @@ func seeThrough(cmd *cobra.Command, client *jobs.Client, job schemas.Job, takeOv
 		return errors.Join(err, withResumeHint(failure, job))
 	}
 	return err
+}
+
+func follow(cmd *cobra.Command, client *jobs.Client, id string, takeOver bool) (schemas.Job, error) {
+	ctx, display := cmd.Context(), newDisplay(cmd.ErrOrStderr())
+	defer display.clear()
+	job, err := client.Follow(ctx, id, func(job schemas.Job) {
+		display.show(job)
+		// A cluster's workers are waited for: they come back, and may hold the only keys.
+		if takeOver && job.State == schemas.JobInterrupted && (worker.Cluster() == "" || job.Queue == worker.OwnQueue(id)) {
+			_, _ = client.Resume(ctx, id, nil) // the display goes on saying that nobody works on it
+		}
+	})
+	if ctx.Err() != nil {
+		return job, fmt.Errorf("interrupted; nothing is lost. Go on with `docket jobs resume %s`, or end it with `docket jobs cancel %[1]s`", id)
+	}
+	return job, err
 }
 
 func withResumeHint(failure error, job schemas.Job) error {

@@ -35,7 +35,7 @@ func newRoot() *cobra.Command {
 	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand())
 
 	lab := group("lab", "Run and grade the Legal Agent Benchmark")
-	lab.AddCommand(newLabValidate())
+	lab.AddCommand(newLabValidate(), newLabRun(), newLabGrade(), newLabSweep())
 	lab.AddCommand(newLabReport(), newLabExport(), newLabMark())
 
 	mcp := group("mcp", "Serve Docket's tools to an MCP client")

@@ -149,15 +149,15 @@ func judgeIn(name string) string {
 }
 
 func (r *Run) read(name string, into any) bool {
-	found, err := readJSON(filepath.Join(r.Dir, name), into)
+	found, err := ReadJSON(filepath.Join(r.Dir, name), into)
 	if err != nil {
 		r.Faults = append(r.Faults, err)
 	}
 	return found && err == nil
 }
 
-// readJSON decodes a file if there is one.
-func readJSON(path string, into any) (found bool, err error) {
+// ReadJSON decodes a result file, if there is one.
+func ReadJSON(path string, into any) (found bool, err error) {
 	data, err := files.Read(path, settings.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil

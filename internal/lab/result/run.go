@@ -4,6 +4,7 @@
 package result
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 	"time"
@@ -37,6 +38,7 @@ type Config struct {
 	// Agent is "docket", or the command of the agent that took its place.
 	Agent string `json:"agent,omitempty"`
 	// Sandbox is bubblewrap, podman, docker, or "none" when the agent had no shell.
+	// It is "open" for a command that saw the whole host but for the rubrics.
 	Sandbox    string   `json:"sandbox,omitempty"`
 	Tools      []string `json:"tools,omitempty"`
 	Compaction string   `json:"compaction,omitempty"`
@@ -56,6 +58,9 @@ const (
 	NoToolCalls     = "no_tool_calls"
 	MaxTurns        = "max_turns_exceeded"
 	ContextOverflow = "context_overflow"
+	TokenLimit      = "token_limit"
+	// CutOff is a last reply that the provider ended early.
+	CutOff = "reply_cut_off"
 	// CommandExited and the next two are how a third-party agent ends.
 	CommandExited   = "command_exited"
 	CommandFailed   = "command_failed"
@@ -105,6 +110,19 @@ type Entry struct {
 	Arguments     string `json:"arguments"`
 	ResultPreview string `json:"result_preview"`
 	Result        string `json:"result"`
+}
+
+// MarshalJSON writes only the fields of the entry's role.
+func (e Entry) MarshalJSON() ([]byte, error) {
+	fields := map[string]any{"turn": e.Turn, "role": e.Role}
+	if e.Role == "tool" {
+		fields["tool_name"], fields["tool_call_id"], fields["arguments"] = e.ToolName, e.ToolCallID, e.Arguments
+		fields["result_preview"], fields["result"] = e.ResultPreview, e.Result
+	} else {
+		fields["text"], fields["tool_calls"] = e.Text, e.ToolCalls
+		fields["input_tokens"], fields["output_tokens"] = e.InputTokens, e.OutputTokens
+	}
+	return json.Marshal(fields)
 }
 
 // ToolCall is a call in an assistant's turn. Its arguments are JSON.

@@ -43,7 +43,7 @@ func Sweeps(results string) ([]Sweep, error) {
 			continue
 		}
 		var sweep Sweep
-		if _, err := readJSON(filepath.Join(results, SweepsDir, entry.Name()), &sweep); err != nil {
+		if _, err := ReadJSON(filepath.Join(results, SweepsDir, entry.Name()), &sweep); err != nil {
 			return nil, err
 		}
 		sweeps = append(sweeps, sweep)

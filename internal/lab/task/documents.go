@@ -32,11 +32,11 @@ func (t *Task) Documents() ([]Document, Problems) {
 	var problems Problems
 	name, dir := cmp.Or(t.DocsDir, defaultDocsDir), resolved(t.DocumentsDir())
 	switch {
-	case filepath.IsAbs(t.DocsDir) || !contains(t.checkout(), t.DocumentsDir()):
+	case filepath.IsAbs(t.DocsDir) || !Contains(t.checkout(), t.DocumentsDir()):
 		problems.refuse("bad_docs_dir", "docs_dir %q must be a relative path that stays inside the benchmark's folder", t.DocsDir)
 	case !isDir(dir):
 		problems.refuse("missing_documents", "the documents folder %q is missing", name)
-	case contains(dir, resolved(t.Dir)):
+	case Contains(dir, resolved(t.Dir)):
 		problems.refuse("bad_docs_dir", "the documents folder %q holds %s, so the agent would see the rubric", name, FileName)
 	default:
 		documents := t.list(dir, &problems)
@@ -76,7 +76,7 @@ func (t *Task) list(dir string, problems *Problems) []Document {
 		switch {
 		case err != nil || !info.Mode().IsRegular():
 			problems.warn("skipped_document", "the document %s is left out: it is not a file, or a link to one", name)
-		case entry.Type()&fs.ModeSymlink != 0 && !contains(dir, resolved(path)):
+		case entry.Type()&fs.ModeSymlink != 0 && !Contains(dir, resolved(path)):
 			problems.warn("skipped_document", "the document %s is left out: it is a link that leads out of the documents folder", name)
 		case os.SameFile(info, rubric) || entry.Name() == FileName:
 			problems.warn("skipped_document", "the document %s is left out: it is a rubric", name)

@@ -99,7 +99,7 @@ func walk(dir string, linked map[string]bool, visit func(dir string)) error {
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
 			target, err := filepath.EvalSymlinks(child)
-			if err != nil || !isDir(target) || linked[target] || contains(target, resolved(dir)) {
+			if err != nil || !isDir(target) || linked[target] || Contains(target, resolved(dir)) {
 				continue
 			}
 			linked[target] = true
@@ -177,8 +177,8 @@ func resolved(path string) string {
 	return path
 }
 
-// contains reports whether path is dir or lies below it.
-func contains(dir, path string) bool {
+// Contains reports whether path is dir or lies below it.
+func Contains(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
 }

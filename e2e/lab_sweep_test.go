@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"docket/internal/llm/llmtest"
+	"docket/schemas"
+)
+
+func TestLabSweepSurvivesAKillAndFailingCalls(t *testing.T) {
+	const concurrency, verdicts = 6, 4 * 2 * 10
+	var script labModel
+	var calls, refused, inFlight, most atomic.Int64
+	s, model := newSite(t).withModel(script.reply)
+	judges := llmtest.Start(script.reply)
+	defer judges.Close()
+	s = s.with("DOCKET_ENDPOINT_JUDGE_BASE_URL=" + judges.URL)
+	for i := range 4 {
+		s.labTask(fmt.Sprint("area/task-", i), 10)
+	}
+	script.set(func(llmtest.Request, string) (llmtest.Reply, bool) {
+		if now := inFlight.Add(1); now > most.Load() {
+			most.Store(now)
+		}
+		defer inFlight.Add(-1)
+		time.Sleep(30 * time.Millisecond)
+		if calls.Add(1)%20 == 0 {
+			refused.Add(1)
+			return llmtest.Fail(503, "", "busy"), true
+		}
+		return llmtest.Reply{}, false
+	})
+	command := strings.Fields("lab sweep tasks --results out --id sweep --repeats 2 --concurrency 6")
+	first := s.start(command...)
+	s.check(first.Until(func() bool { return calls.Load() > 30 }))
+	first.Kill()
+	s.run(0, command...)
+	s.expectGraded("out", 8, verdicts)
+	if repeated := calls.Load() - refused.Load() - verdicts - 8; repeated > concurrency || most.Load() > concurrency {
+		t.Errorf("%d calls were repeated, and %d were in flight", repeated, most.Load())
+	}
+	for _, r := range model.Requests() {
+		if r.Format != "" {
+			t.Fatal("the agent's endpoint was asked for a verdict")
+		}
+	}
+	if usage := s.job("sweep").Progress.Usage; usage.Calls != verdicts+8 {
+		t.Errorf("the job counts %+v", usage)
+	}
+
+	// The store is the record: the same job gives its files again, for nothing.
+	before := calls.Load()
+	s.run(0, append(command, "--results", "again")...)
+	s.expectGraded("again", 8, verdicts)
+	if s.run(2, append(command, "--repeats", "3")...); calls.Load() != before {
+		t.Error("a finished sweep made calls")
+	}
+}
+
+func TestLabSweepStopsAtItsBudgetAndGoesOn(t *testing.T) {
+	var script labModel
+	s, model := newSite(t).withModel(script.reply)
+	for i := range 4 {
+		s.labTask(fmt.Sprint("area/task-", i), 9)
+	}
+	script.set(func(r llmtest.Request, criterion string) (llmtest.Reply, bool) {
+		return llmtest.Call("read", `{"file_path": "lease.txt"}`), criterion == "" && r.Turn() == 0
+	})
+	command := strings.Fields("lab sweep tasks --results out --id budget --model m --judge m --concurrency 2 --json")
+	if got := s.run(2, append(command, "--budget", "1")...); !strings.Contains(got.Stderr, "DOCKET_PRICES") {
+		t.Fatal(got)
+	}
+	s = s.with("DOCKET_PRICES=m=1000/1000") // a dollar is a thousand tokens
+	stopped := s.run(1, append(command, "--budget", "10")...)
+	spent := decode[schemas.LabResult](t, stopped.Stdout).Usage
+	const dearestCall = 2.5
+	if !strings.Contains(stopped.Stderr, "budget is spent") || spent.Calls != model.Count() || spent.CostUSD < 10 || spent.CostUSD > 10+2*dearestCall {
+		t.Fatalf("%+v after %d calls: %s", spent, model.Count(), stopped)
+	}
+	if s.run(1, append(command, "--budget-tokens", "10000")...); model.Count() != spent.Calls {
+		t.Errorf("a spent budget paid for %d more calls", model.Count()-spent.Calls)
+	}
+	total := decode[schemas.LabResult](t, s.run(0, append(command, "--budget", "1000")...).Stdout).Usage
+	s.expectGraded("out", 4, 36)
+	if model.Count() != 44 || total.Calls != 44 {
+		t.Errorf("%d calls were made and %d counted", model.Count(), total.Calls)
+	}
+}
+
+func TestLabSweepPausesAndCancels(t *testing.T) {
+	var script labModel
+	s, model := newSite(t).withModel(script.reply)
+	s.labTask("area/lease", 12)
+	gate := make(chan struct{})
+	script.set(func(r llmtest.Request, criterion string) (llmtest.Reply, bool) {
+		if criterion == "area/lease#4" {
+			select {
+			case <-gate:
+			case <-r.Gone:
+			}
+		}
+		return llmtest.Reply{}, false
+	})
+	command := strings.Fields("lab sweep tasks --results out --id held --concurrency 1")
+	sweep := s.start(command...)
+	s.check(sweep.Until(func() bool { return script.times("area/lease#4") > 0 }))
+	s.run(0, "jobs", "pause", "held")
+	close(gate)
+	_, err := sweep.Await("paused")
+	s.check(err)
+	s.run(0, "jobs", "cancel", "held")
+	s.expect(1, sweep)
+	if run := s.labRuns("out")[0]; model.Count() != 5 || run.Graded() || run.Scores[0].NPassed < 2 {
+		t.Fatalf("%d calls gave %+v", model.Count(), run.Scores)
+	}
+	s.run(0, command...)
+	if s.expectGraded("out", 1, 12); model.Count() != 13 {
+		t.Errorf("%d calls", model.Count())
+	}
+}
+
+func TestLabGradesTheLongestRubric(t *testing.T) {
+	var script labModel
+	s, model := newSite(t).withModel(script.reply)
+	model.Forget()
+	s.labTask("area/long", 1114)
+	s.run(0, "lab", "sweep", "tasks", "--results", "out", "--concurrency", "64")
+	if s.expectGraded("out", 1, 1114); model.Count() != 1115 {
+		t.Errorf("%d calls", model.Count())
+	}
+}

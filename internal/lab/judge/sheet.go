@@ -1,0 +1,155 @@
+// Package judge grades a run against its task's rubric: it finds the
+// deliverables, writes the judge's prompt, reads its verdicts and adds them up.
+package judge
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/fence"
+	"docket/internal/lab/matter"
+	"docket/internal/lab/result"
+	"docket/internal/lab/task"
+	"docket/schemas"
+)
+
+// The modes of showing a Word file to the judge.
+const (
+	// Markup shows tracked changes and comments.
+	Markup = "markup"
+	// Upstream shows them only for a criterion that sets include_docx_redlines.
+	Upstream = "upstream"
+)
+
+// Sheet is a run made ready for grading, the same for every judge.
+type Sheet struct {
+	Title string `json:"title"`
+	Stamp
+	Matches []result.Match `json:"matches"`
+	Items   []Item         `json:"items"`
+}
+
+// Stamp is all that a verdict depends on, but for the judge.
+type Stamp struct {
+	Mode       string `json:"mode"`
+	TaskHash   string `json:"task_hash"`
+	OutputHash string `json:"output_hash"`
+}
+
+// StampOf is the stamp that grading this output would have.
+func StampOf(t *task.Task, output []schemas.File, mode string) Stamp {
+	var lines []string
+	for _, f := range output {
+		if isWorkProduct(f.Name) {
+			lines = append(lines, fmt.Sprintf("%s %q\n", f.Ref, f.Name))
+		}
+	}
+	slices.Sort(lines)
+	return Stamp{mode, t.Hash(), fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lines, ""))))}
+}
+
+// Made reports whether scores were made under this stamp and the present prompt.
+func (s Stamp) Made(scores result.Scores) bool {
+	return s == Stamp{scores.JudgeMode, scores.TaskHash, scores.OutputHash} && scores.PromptVersion == PromptVersion
+}
+
+// Item is a criterion, with the text to judge it on or else its verdict.
+type Item struct {
+	schemas.Criterion
+	// View is the fenced text of the criterion's deliverables.
+	View schemas.Ref `json:"view,omitempty"`
+	// Settled is the verdict where there is nothing to ask a judge about.
+	Settled Verdict `json:"settled,omitzero"`
+}
+
+// Prepare matches the output to the deliverables and extracts their text.
+func Prepare(ctx context.Context, host matter.Host, t *task.Task, output []schemas.File, mode string) (Sheet, error) {
+	p := preparer{Host: host, files: map[string]schemas.File{}, matched: map[string]string{}}
+	for _, f := range output {
+		if isWorkProduct(f.Name) || slices.Contains(t.Expected(), f.Name) {
+			p.files[f.Name], p.names = f, append(p.names, f.Name)
+		}
+	}
+	slices.Sort(p.names)
+	sheet := Sheet{Title: t.Title, Stamp: StampOf(t, output, mode), Matches: Match(t.Expected(), p.names)}
+	for _, m := range sheet.Matches {
+		p.matched[m.Expected] = m.File
+	}
+	seen := map[string]Item{}
+	for _, c := range t.Criteria {
+		wanted, markup := t.Files(c), mode == Markup || c.EvaluationOptions.IncludeDocxRedlines
+		key := fmt.Sprintf("%q %t", wanted, markup)
+		item, ok := seen[key]
+		if !ok {
+			var err error
+			if item, err = p.view(ctx, wanted, markup); err != nil {
+				return Sheet{}, err
+			}
+			seen[key] = item
+		}
+		item.Criterion = c
+		sheet.Items = append(sheet.Items, item)
+	}
+	return sheet, nil
+}
+
+// criterionTag is how a deliverable could pose as the part of the prompt that follows it.
+var criterionTag = regexp.MustCompile(`(?i)<(\s*/?\s*criterion)`)
+
+type preparer struct {
+	matter.Host
+	names   []string
+	files   map[string]schemas.File
+	matched map[string]string
+}
+
+// view gathers the wanted deliverables, or with none the whole output. Work
+// that is absent fails unasked, since a judge would pass it on any criterion
+// of the form "does not say".
+func (p preparer) view(ctx context.Context, wanted []string, markup bool) (Item, error) {
+	settle := func(verdict, format string, args ...any) (Item, error) {
+		return Item{Settled: Verdict{Verdict: verdict, Reasoning: fmt.Sprintf(format, args...) + "; no judge was asked."}}, nil
+	}
+	names := p.names
+	if len(wanted) > 0 {
+		names = nil
+	}
+	for _, want := range wanted {
+		if p.matched[want] == "" {
+			return settle(result.Fail, "The deliverable %s is missing", want)
+		}
+		names = append(names, p.matched[want])
+	}
+	var blocks []string
+	readable := false
+	for _, name := range names {
+		text, err := p.Text(ctx, p.files[name], markup)
+		if err == nil && text == "" {
+			err = fault.Inputf("%s is empty", name)
+		}
+		switch {
+		case err == nil:
+			readable = true
+		case !fault.IsInput(err):
+			return Item{}, err
+		case errors.Is(err, matter.ErrPastLimit):
+			return settle(result.Error, "The deliverable %v", err)
+		case len(wanted) > 0:
+			return settle(result.Fail, "The deliverable %v", err)
+		default:
+			text = "[" + err.Error() + "]"
+		}
+		blocks = append(blocks, fence.Data("deliverable", criterionTag.ReplaceAllString(text, "&lt;$1"), "name", name))
+	}
+	if !readable {
+		return settle(result.Fail, "The output is missing or has no text")
+	}
+	ref, err := p.Store.Put(ctx, []byte(strings.Join(blocks, "\n\n")))
+	return Item{View: ref}, err
+}

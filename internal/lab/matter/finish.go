@@ -1,0 +1,63 @@
+package matter
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"docket/internal/extract"
+	"docket/internal/fault"
+)
+
+type finishArgs struct {
+	Summary      string   `json:"summary,omitempty" jsonschema:"a few sentences on what was done"`
+	Deliverables []string `json:"deliverables,omitempty" jsonschema:"the files in the output folder that are the work product"`
+}
+
+func finish(ctx context.Context, m *Matter, args finishArgs) (string, error) {
+	var faults, have []string
+	for _, f := range m.State.Output() {
+		have = append(have, f.Name)
+	}
+	checked := map[string]bool{}
+	for _, given := range append(args.Deliverables, m.Setup.Deliverables...) {
+		name, err := m.target(given)
+		if err == nil && checked[name] {
+			continue
+		}
+		if checked[name] = true; err == nil {
+			err = m.checkDeliverable(ctx, name)
+		}
+		if fault.IsOutage(err) {
+			return "", err
+		}
+		if err != nil {
+			faults = append(faults, err.Error())
+		}
+	}
+	if len(have) == 0 && len(faults) == 0 {
+		faults = append(faults, "the work product must be saved as a file")
+	}
+	if len(faults) > 0 {
+		return "", fmt.Errorf("not finished: %s. The output folder holds: %.2000s", strings.Join(faults, "; "), cmp.Or(strings.Join(have, ", "), "nothing"))
+	}
+	m.Finished = true
+	return "Finished.", nil
+}
+
+func (m *Matter) checkDeliverable(ctx context.Context, name string) error {
+	f, ok := m.file(name)
+	switch {
+	case !strings.HasPrefix(name, outputDir):
+		return fmt.Errorf("%s is not in the output folder", shown(name))
+	case !ok:
+		return fmt.Errorf("%s does not exist", name)
+	case f.Size == 0:
+		return fmt.Errorf("%s is empty", name)
+	case extract.Supported(name):
+		_, err := m.Text(ctx, f.File, true)
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package schemas
+
+import "time"
+
+// LabInput is the input of a benchmark job: tasks to run, or runs to grade.
+// The job's Models are the agents' and then the judges'.
+type LabInput struct {
+	Tasks []LabTask `json:"tasks"`
+	// Agent is nil when the job only grades Graded.
+	Agent   *LabAgent `json:"agent,omitempty"`
+	Repeats int       `json:"repeats,omitempty"`
+	Graded  []LabWork `json:"graded,omitempty"`
+	// Judges counts the models that are judges. With none, runs are left ungraded.
+	Judges    int    `json:"judges,omitempty"`
+	JudgeMode string `json:"judge_mode,omitempty"`
+	// Force lets new scores replace those that a run already has.
+	Force bool `json:"force,omitempty"`
+	// Origin is as it was when the job first started, whatever it is on a resume.
+	Origin LabOrigin `json:"origin"`
+}
+
+// LabOrigin is what a job found on the machine that started it.
+type LabOrigin struct {
+	TasksDir string `json:"tasks_dir"`
+	// Hidden are the folders that hold rubrics and verdicts.
+	Hidden []string `json:"hidden,omitempty"`
+	// Earlier has the verdicts that need not be asked for again: a list of
+	// scores for each index of Graded that has any.
+	Earlier map[int]Ref `json:"earlier,omitempty"`
+}
+
+// LabTask is a task in the store.
+type LabTask struct {
+	ID       string `json:"id"`
+	Criteria int    `json:"criteria"`
+	// Definition is a Task, and Documents a list of File.
+	Definition Ref `json:"definition"`
+	Documents  Ref `json:"documents,omitempty"`
+}
+
+// LabAgent is how the tasks' agent is set up.
+type LabAgent struct {
+	MaxTurns     int           `json:"max_turns"`
+	Temperature  *float64      `json:"temperature,omitempty"`
+	Effort       string        `json:"effort,omitempty"`
+	NoCompaction bool          `json:"no_compaction,omitempty"`
+	ShellTimeout time.Duration `json:"shell_timeout"`
+	SystemPrompt string        `json:"system_prompt"`
+	Skills       []string      `json:"skills,omitempty"`
+	// Manuals is the skills' text, which follows the system prompt.
+	Manuals string `json:"manuals,omitempty"`
+	// Workspace is the state that each matter starts in: the skills' files.
+	Workspace Ref `json:"workspace,omitempty"`
+
+	// Command is a third-party agent. It calls CommandModels itself, so they
+	// are not among the job's Models.
+	Command        string        `json:"command,omitempty"`
+	CommandTimeout time.Duration `json:"command_timeout,omitempty"`
+	CommandModels  []Model       `json:"command_models,omitempty"`
+}
+
+// LabWork is a run that was made earlier, by any harness.
+type LabWork struct {
+	// Task is an index of the input's Tasks.
+	Task  int    `json:"task"`
+	RunID string `json:"run_id"`
+	Model string `json:"model"`
+	// Source is the run's folder, and Folder its place in another results folder.
+	Source string `json:"source"`
+	Folder string `json:"folder"`
+	// Output is a list of File, and Metrics is the run's metrics.json.
+	Output  Ref `json:"output"`
+	Metrics Ref `json:"metrics"`
+}
+
+// LabResult is how a benchmark job's runs stand.
+type LabResult struct {
+	Runs  []LabRun `json:"runs"`
+	Usage Usage    `json:"usage"`
+}
+
+// LabRunState is how far a run has got.
+type LabRunState string
+
+// The states of a run.
+const (
+	// LabPending has not been started, or was stopped in mid-task.
+	LabPending LabRunState = "pending"
+	// LabFailed met a fault that is not the agent's, and has no score.
+	LabFailed   LabRunState = "failed"
+	LabUngraded LabRunState = "ungraded"
+	LabGraded   LabRunState = "graded"
+)
+
+// LabRun is one run of a benchmark job.
+type LabRun struct {
+	RunID        string      `json:"run_id"`
+	Task         string      `json:"task"`
+	Model        string      `json:"model"`
+	Repeat       int         `json:"repeat,omitempty"`
+	State        LabRunState `json:"state"`
+	FinishReason string      `json:"finish_reason,omitempty"`
+	Criteria     int         `json:"criteria"`
+	// Passed counts the criteria that each judge passed, once the run is graded.
+	Passed map[string]int `json:"passed,omitempty"`
+	// Error says why the run failed, or why a verdict is missing.
+	Error string `json:"error,omitempty"`
+	// Dir is the run's folder, once it has been written.
+	Dir string `json:"dir,omitempty"`
+}

@@ -1,0 +1,234 @@
+package labjobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"docket/internal/fault"
+	"docket/internal/files"
+	"docket/internal/lab/judge"
+	"docket/internal/lab/result"
+	"docket/internal/lab/task"
+	"docket/internal/settings"
+	"docket/schemas"
+	"docket/starter/jobs"
+)
+
+// Grade asks for runs that any harness made to be graded. With no Results, the
+// scores go in each run's own folder.
+type Grade struct {
+	Job
+	// Runs are run folders, or folders that hold them.
+	Runs []string `json:"runs"`
+	// Force grades a run that has scores already, and replaces them.
+	Force bool `json:"force,omitempty"`
+}
+
+// grader builds a grading's input, run by run.
+type grader struct {
+	Builder
+	request jobs.Request
+	input   schemas.LabInput
+	folders []task.Folder
+	tasks   []*task.Task
+}
+
+// Grade makes the job for a grading. It leaves out, with a warning, a run that
+// has no rubric or whose scores would be overwritten, unless that leaves none.
+func (b Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err error) {
+	gr := grader{Builder: b, input: schemas.LabInput{Force: g.Force, Origin: schemas.LabOrigin{Earlier: map[int]schemas.Ref{}}}}
+	if gr.folders, err = task.Find(g.Tasks); err != nil {
+		return request, err
+	}
+	dirs, err := runFolders(g.Runs)
+	if err != nil {
+		return request, err
+	}
+	g.Judges = orDefault(g.Judges)
+	if gr.request, err = g.request(KindGrade, nil, &gr.input); err != nil {
+		return request, err
+	}
+	var skipped []error
+	for _, dir := range dirs {
+		if err := gr.add(ctx, dir); fault.IsInput(err) {
+			skipped = append(skipped, fmt.Errorf("%s: %w", dir, err))
+		} else if err != nil {
+			return request, err
+		}
+	}
+	if len(gr.input.Graded) == 0 {
+		return request, errors.Join(skipped...)
+	}
+	for _, err := range skipped {
+		b.Warn("not graded: %v", err)
+	}
+	if gr.request.Title = gr.input.Graded[0].RunID; len(gr.input.Graded) > 1 {
+		gr.request.Title = fmt.Sprintf("%d runs", len(gr.input.Graded))
+	}
+	return b.withInput(ctx, gr.request, gr.input)
+}
+
+func runFolders(roots []string) (dirs []string, err error) {
+	if len(roots) == 0 {
+		return nil, fault.Inputf("name at least one run to grade")
+	}
+	for _, root := range roots {
+		absolute, err := filepath.Abs(root)
+		if err != nil {
+			return nil, err
+		}
+		found, err := result.Find(absolute)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fault.Inputf("%s holds no run: a run is a folder with an %s folder and a %s", root, result.OutputDir, result.ConfigFile)
+		}
+		dirs = append(dirs, found...)
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs), nil
+}
+
+func (g *grader) add(ctx context.Context, dir string) error {
+	run := result.Load(dir)
+	index, err := g.taskOf(ctx, run)
+	if err != nil {
+		return err
+	}
+	t := g.tasks[index]
+	work := schemas.LabWork{Task: index, RunID: run.Config.RunID, Model: run.Config.Model, Source: dir, Folder: g.placeFor(t.ID, dir)}
+	contents, err := plainFiles(filepath.Join(dir, result.OutputDir))
+	if err != nil {
+		return err
+	}
+	output, ref, err := g.folder(ctx, contents)
+	if err != nil {
+		return err
+	}
+	work.Output = ref
+	if work.Metrics, err = g.Store.PutJSON(ctx, run.Metrics); err != nil {
+		return err
+	}
+	target := gradedIn(work, g.request.Output)
+	earlier, err := g.earlier(target, judge.StampOf(t, output, g.input.JudgeMode))
+	if err != nil {
+		return err
+	}
+	if err := checkWritable(target); err != nil {
+		return err
+	}
+	if len(earlier) > 0 {
+		if g.input.Origin.Earlier[len(g.input.Graded)], err = g.Store.PutJSON(ctx, earlier); err != nil {
+			return err
+		}
+	}
+	g.input.Graded = append(g.input.Graded, work)
+	return copyRun(dir, target, contents)
+}
+
+// taskOf finds a run's task by the id in its files, or else by its path, and returns its index in the input.
+func (g *grader) taskOf(ctx context.Context, run result.Run) (int, error) {
+	id := run.Config.Task
+	if id == "" {
+		id = filepath.ToSlash(filepath.Dir(filepath.Dir(run.Dir)))
+	}
+	folder, err := task.Lookup(g.folders, id)
+	if err != nil && run.Config.Task == "" && len(run.Faults) == 0 && len(g.folders) == 1 {
+		folder, err = g.folders[0], nil
+	}
+	if err != nil {
+		return 0, errors.Join(append(run.Faults, fmt.Errorf("it has no rubric in %s: %w", g.input.Origin.TasksDir, err))...)
+	}
+	if i := slices.IndexFunc(g.tasks, func(t *task.Task) bool { return t.Dir == folder.Dir }); i >= 0 {
+		return i, nil
+	}
+	t, err := task.Load(folder)
+	if err != nil {
+		return 0, err
+	}
+	stored, err := g.rubric(ctx, t)
+	g.tasks, g.input.Tasks = append(g.tasks, t), append(g.input.Tasks, stored)
+	return len(g.tasks) - 1, err
+}
+
+// placeFor is a run's folder in another results folder: task, model and time, as it was in its own.
+func (g *grader) placeFor(taskID, dir string) string {
+	base := path.Join(taskID, filepath.Base(filepath.Dir(dir)), filepath.Base(dir))
+	place := base
+	for n := 2; slices.ContainsFunc(g.input.Graded, func(w schemas.LabWork) bool { return w.Folder == place }); n++ {
+		place = fmt.Sprint(base, "-", n)
+	}
+	return place
+}
+
+// gradedIn is the folder that a run's new scores go in.
+func gradedIn(work schemas.LabWork, results string) string {
+	if results == "" {
+		return work.Source
+	}
+	return filepath.Join(results, filepath.FromSlash(work.Folder))
+}
+
+// earlier returns the verdicts in a folder that this grading would only repeat,
+// and refuses a folder whose scores it would replace with others.
+func (g *grader) earlier(dir string, stamp judge.Stamp) (reusable []result.Scores, err error) {
+	for _, model := range g.request.Models {
+		own := []string{result.JudgeFile(model.Name)}
+		if len(g.request.Models) == 1 {
+			own = append(own, result.ScoresFile)
+		}
+		for _, name := range []string{result.UngradedFile(model.Name), result.ScoresFile, result.JudgeFile(model.Name)} {
+			var scores result.Scores
+			found, _ := result.ReadJSON(filepath.Join(dir, name), &scores) // a damaged file is not ours to replace either
+			same := scores.JudgeModel == model.Name && stamp.Made(scores)
+			switch {
+			case same && (!g.input.Force || !scores.Complete()):
+				reusable = append(reusable, scores)
+			case found && !g.input.Force && slices.Contains(own, name):
+				return nil, wouldReplace(name)
+			}
+		}
+	}
+	var dual result.Dual
+	if found, _ := result.ReadJSON(filepath.Join(dir, result.DualFile), &dual); found && !g.input.Force && len(g.request.Models) > 1 {
+		if len(dual.Judges) == 0 || !stamp.Made(dual.PerJudge[dual.Judges[0]]) {
+			return nil, wouldReplace(result.DualFile)
+		}
+	}
+	return reusable, nil
+}
+
+func wouldReplace(name string) error {
+	return fault.Inputf("it already has a %s from another harness, judge or rubric; use --results DIR to grade a copy, or --force to replace it", name)
+}
+
+// copyRun makes a run's folder in another results folder whole, but for its scores.
+func copyRun(from, to string, output []task.Document) error {
+	if a, err := os.Stat(from); err == nil {
+		if b, err := os.Stat(to); err == nil && os.SameFile(a, b) {
+			return nil
+		}
+	}
+	var names []string
+	for _, d := range output {
+		names = append(names, path.Join(result.OutputDir, d.Name))
+	}
+	for _, name := range append(names, result.MetricsFile, result.TranscriptFile, result.ConfigFile) {
+		if source := filepath.Join(from, filepath.FromSlash(name)); isFile(source) {
+			data, err := files.Read(source, settings.MaxFileSize)
+			if err == nil {
+				err = place(to, name, data)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+// Package labjobs turns a request to run or grade benchmark tasks into a job,
+// and brings the job's files down into a results folder. The command line and
+// the HTTP API both use it. Workers see only the store.
+package labjobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/jobstore"
+	"docket/internal/lab/judge"
+	"docket/internal/lab/result"
+	"docket/internal/llm"
+	"docket/internal/store"
+	"docket/schemas"
+	"docket/starter/jobs"
+	"docket/workflows/lab"
+)
+
+// The kinds of benchmark job.
+const (
+	KindRun   = "lab run"
+	KindGrade = "lab grade"
+	KindSweep = "lab sweep"
+)
+
+// Job is what every request has.
+type Job struct {
+	ID string `json:"id,omitempty"`
+	// Tasks and Results are folders.
+	Tasks   string `json:"tasks"`
+	Results string `json:"results,omitempty"`
+	// Judges are models. The default is OPENAI_MODEL, except that a single run is left ungraded.
+	Judges    []string          `json:"judges,omitempty"`
+	JudgeMode string            `json:"judge_mode,omitempty"`
+	Limits    schemas.JobLimits `json:"limits,omitzero"`
+}
+
+// Builder makes jobs. It puts their files in the store.
+type Builder struct {
+	Store *store.Store
+	// Warn is told of what is left out.
+	Warn func(format string, args ...any)
+}
+
+// request checks what every job has, and adds the judges to the models and the input.
+func (j Job) request(kind string, models []schemas.Model, input *schemas.LabInput) (request jobs.Request, err error) {
+	input.JudgeMode = cmp.Or(j.JudgeMode, judge.Markup)
+	if input.JudgeMode != judge.Markup && input.JudgeMode != judge.Upstream {
+		return request, fault.Inputf("the judge mode is %q; use %s or %s", j.JudgeMode, judge.Markup, judge.Upstream)
+	}
+	judges, err := resolve(j.Judges, llm.ResolveJudge)
+	if err != nil {
+		return request, err
+	}
+	input.Judges = len(judges)
+	request = jobs.Request{ID: j.ID, Kind: kind, Workflow: lab.Workflow, Models: slices.Concat(models, judges), Limits: j.Limits, Batch: true}
+	if err := checkLimits(j.Limits, request.Models); err != nil {
+		return request, err
+	}
+	if input.Origin.TasksDir, err = filepath.Abs(j.Tasks); err != nil || j.Results == "" {
+		return request, err
+	}
+	if request.Output, err = filepath.Abs(j.Results); err != nil {
+		return request, err
+	}
+	return request, checkWritable(request.Output)
+}
+
+func checkLimits(limits schemas.JobLimits, models []schemas.Model) error {
+	if limits.Concurrency < 0 || limits.Concurrency > lab.MaxConcurrency {
+		return fault.Inputf("the concurrency must be from 1 to %d", lab.MaxConcurrency)
+	}
+	if !(limits.BudgetUSD >= 0) || math.IsInf(limits.BudgetUSD, 0) || limits.BudgetTokens < 0 {
+		return fault.Inputf("a budget must be more than zero")
+	}
+	for _, model := range models {
+		if limits.BudgetUSD > 0 && model.Price == nil {
+			return fault.Inputf("a budget in dollars needs the price of %s: set DOCKET_PRICES=%[1]s=INPUT/OUTPUT, in dollars a million tokens, or give a budget in tokens", model.Name)
+		}
+	}
+	return nil
+}
+
+// checkWritable finds out before anything is paid for that results could not be saved.
+func checkWritable(dir string) error {
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		var probe *os.File
+		if probe, err = os.CreateTemp(dir, ".docket-"); err == nil {
+			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+	}
+	if err != nil {
+		return fault.Inputf("cannot write results in %s (%w); name another folder with --results", dir, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+// withInput completes a request. A job that exists keeps its origin, which is
+// not part of its identity: the scores in a run's folder change as it works.
+func (b Builder) withInput(ctx context.Context, request jobs.Request, input schemas.LabInput) (jobs.Request, error) {
+	if job, err := jobstore.Get(ctx, b.Store, request.ID); err == nil && job.Workflow == lab.Workflow {
+		first, err := store.GetJSON[schemas.LabInput](ctx, b.Store, job.Input)
+		if err != nil {
+			return request, err
+		}
+		input.Origin = first.Origin
+	}
+	request.Input = input
+	return request, nil
+}
+
+// orDefault stands for OPENAI_MODEL where no model is named.
+func orDefault(names []string) []string {
+	if len(names) == 0 {
+		return []string{""}
+	}
+	return names
+}
+
+func resolve(names []string, one func(string) (schemas.Model, error)) (models []schemas.Model, err error) {
+	for _, name := range names {
+		model, err := one(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, other := range models {
+			if strings.EqualFold(result.SafeName(other.Name), result.SafeName(model.Name)) {
+				return nil, fault.Inputf("the model %s is named twice, and its results would overwrite each other; to run it again, use repeats", model.Name)
+			}
+		}
+		models = append(models, model)
+	}
+	return models, nil
+}

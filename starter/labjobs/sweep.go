@@ -1,0 +1,150 @@
+package labjobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"docket/internal/fault"
+	"docket/internal/lab/task"
+	"docket/internal/llm"
+	"docket/schemas"
+	"docket/starter/jobs"
+)
+
+// Sweep asks for each model to do each task, some number of times.
+type Sweep struct {
+	Job
+	task.Filter
+	Agent
+	Models  []string `json:"models,omitempty"`
+	Repeats int      `json:"repeats,omitempty"`
+	// SkipInvalid leaves out the tasks that cannot be run. Otherwise one is enough to refuse the sweep.
+	SkipInvalid bool `json:"skip_invalid,omitempty"`
+}
+
+const mostRepeats = 1000
+
+// Run is a sweep of exactly one task, which is graded only if a judge is named.
+func (b Builder) Run(ctx context.Context, s Sweep) (jobs.Request, error) {
+	if _, err := os.Stat(s.Tasks); err != nil && isFile(filepath.Join("tasks", s.Tasks, task.FileName)) {
+		s.Tasks = filepath.Join("tasks", s.Tasks) // an id, given in a checkout of the benchmark
+	}
+	folders, err := task.Select(s.Tasks, s.Filter)
+	if err != nil {
+		return jobs.Request{}, err
+	}
+	if len(folders) > 1 && !isFile(filepath.Join(s.Tasks, task.FileName)) {
+		return jobs.Request{}, fault.Inputf("%s holds %d tasks, such as %s; name one, or use `docket lab sweep`", s.Tasks, len(folders), folders[0].ID)
+	}
+	return b.sweep(ctx, KindRun, s, folders[:1])
+}
+
+// Sweep makes the job for a sweep.
+func (b Builder) Sweep(ctx context.Context, s Sweep) (jobs.Request, error) {
+	folders, err := task.Select(s.Tasks, s.Filter)
+	if err != nil {
+		return jobs.Request{}, err
+	}
+	s.Judges = orDefault(s.Judges)
+	return b.sweep(ctx, KindSweep, s, folders)
+}
+
+func (b Builder) sweep(ctx context.Context, kind string, s Sweep, folders []task.Folder) (request jobs.Request, err error) {
+	if s.Repeats < 0 || s.Repeats > mostRepeats {
+		return request, fault.Inputf("repeats must be from 1 to %d", mostRepeats)
+	}
+	if folders, err = b.valid(ctx, folders, s.SkipInvalid); err != nil {
+		return request, err
+	}
+	input := schemas.LabInput{Repeats: max(s.Repeats, 1)}
+	if input.Agent, err = b.agent(ctx, s.Agent); err != nil {
+		return request, err
+	}
+	var models []schemas.Model
+	if s.Command != "" {
+		input.Agent.CommandModels, err = commandModels(s.Models)
+	} else {
+		models, err = resolve(orDefault(s.Models), llm.Resolve)
+	}
+	if err != nil {
+		return request, err
+	}
+	s.Results = cmp.Or(s.Results, "results")
+	if request, err = s.request(kind, models, &input); err != nil {
+		return request, err
+	}
+	if input.Tasks, err = b.upload(ctx, folders); err != nil {
+		return request, err
+	}
+	if request.Title = folders[0].ID; len(folders) > 1 {
+		request.Title = fmt.Sprintf("%d tasks in %s", len(folders), filepath.Base(input.Origin.TasksDir))
+	}
+	input.Origin.Hidden = rubricFolders(folders, request.Output)
+	return b.withInput(ctx, request, input)
+}
+
+// valid refuses the tasks that cannot be run, before anything is spent on the others.
+func (b Builder) valid(ctx context.Context, folders []task.Folder, skip bool) ([]task.Folder, error) {
+	checked, err := task.Validate(ctx, folders, false)
+	if err != nil {
+		return nil, err
+	}
+	var kept []task.Folder
+	var faults []error
+	for i, c := range checked {
+		if err := c.Problems.Err(folders[i].Dir); err != nil {
+			faults = append(faults, err)
+			continue
+		}
+		kept = append(kept, folders[i])
+		for _, p := range c.Problems {
+			b.Warn("%s: %s", c.ID, p.Message)
+		}
+	}
+	const mostShown = 10
+	if len(faults) > 0 && (!skip || len(kept) == 0) {
+		shown := faults[:min(len(faults), mostShown)]
+		if len(folders) > 1 {
+			shown = append(shown, fmt.Errorf("%d of %d tasks cannot be run; `docket lab validate` lists every problem, and --skip-invalid leaves them out", len(faults), len(folders)))
+		}
+		return nil, errors.Join(shown...)
+	}
+	for _, err := range faults {
+		b.Warn("left out: %v", err)
+	}
+	return kept, nil
+}
+
+// commandModels are only names to Docket, since a third party's agent makes its own calls.
+func commandModels(names []string) ([]schemas.Model, error) {
+	return resolve(orDefault(names), func(name string) (schemas.Model, error) {
+		if name == "" {
+			return schemas.Model{Name: "agent"}, nil
+		}
+		priced, _ := llm.Resolve(name) // with no endpoint there is no price, which is all that is wanted
+		return schemas.Model{Name: name, Price: priced.Price}, nil
+	})
+}
+
+// rubricFolders are the folder that holds all the tasks, and those that will hold their verdicts.
+func rubricFolders(folders []task.Folder, results string) []string {
+	root := folders[0].Dir
+	var hidden []string
+	for _, f := range folders {
+		for !task.Contains(root, f.Dir) {
+			root = filepath.Dir(root)
+		}
+		hidden = append(hidden, filepath.Join(results, task.Area(f.ID)))
+	}
+	return append(slices.Compact(hidden), root)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
