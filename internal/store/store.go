@@ -75,6 +75,14 @@ func Open(ctx context.Context) (*Store, error) {
 
 func openBucket(ctx context.Context, u *url.URL) (*Store, error) {
 	where := "s3://" + u.Host + u.Path
+	// Blobs are checked against their names, and many S3 servers lack the SDK's own checksums.
+	query := u.Query()
+	for _, option := range []string{"request_checksum_calculation", "response_checksum_validation"} {
+		if !query.Has(option) {
+			query.Set(option, "when_required")
+		}
+	}
+	u.RawQuery = query.Encode()
 	bucket, err := blob.OpenBucket(ctx, u.String())
 	if err != nil {
 		return nil, fault.Inputf("opening the store %s (DOCKET_STORE): %w", where, err)

@@ -4,6 +4,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -51,6 +52,7 @@ func (c *Client) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.pool != nil {
+		slog.Info("draining")
 		c.pool.Close()
 	}
 	if c.temporal != nil {
