@@ -78,20 +78,22 @@ var periodSynonyms = map[string]string{
 	"annually": "annual", "yearly": "annual", "year": "annual", "month": "monthly", "quarter": "quarterly",
 }
 
+// CanonicalPeriod is one name for all the ways that a billing period is written.
+func CanonicalPeriod(name string) string {
+	name = strings.ToLower(name)
+	return cmp.Or(periodSynonyms[name], name)
+}
+
 // FindBilling returns a billing period by its name or a synonym of it. With no
 // name it is the monthly one or, failing that, the dearest.
 func (p *Pricing) FindBilling(name string) (Billing, error) {
-	canonical := func(name string) string {
-		name = strings.ToLower(name)
-		return cmp.Or(periodSynonyms[name], name)
-	}
 	names := make([]string, len(p.Billing))
 	for i, period := range p.Billing {
 		names[i] = period.Name
 	}
 	at := slices.Index(names, name)
 	if at < 0 {
-		at = slices.IndexFunc(names, func(n string) bool { return canonical(n) == canonical(cmp.Or(name, "monthly")) })
+		at = slices.IndexFunc(names, func(n string) bool { return CanonicalPeriod(n) == CanonicalPeriod(cmp.Or(name, "monthly")) })
 	}
 	switch {
 	case at >= 0:

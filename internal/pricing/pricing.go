@@ -3,6 +3,7 @@
 package pricing
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -116,6 +117,20 @@ type Offer struct {
 // Quantity is how many of an add-on may be bought: Min, Min+Step and so on, up
 // to Max. Max is 0 when there is no end.
 type Quantity struct{ Min, Max, Step int64 }
+
+func (q Quantity) String() string {
+	text := fmt.Sprintf("%d to %d", q.Min, q.Max)
+	switch q.Max {
+	case 0:
+		text = fmt.Sprintf("%d or more", q.Min)
+	case q.Min:
+		return fmt.Sprint(q.Min)
+	}
+	if q.Step > 1 {
+		text += fmt.Sprintf(", in steps of %d", q.Step)
+	}
+	return text
+}
 
 // One is the quantity of whatever cannot be bought twice.
 var One = Quantity{1, 1, 1}

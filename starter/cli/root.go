@@ -32,7 +32,7 @@ func newRoot() *cobra.Command {
 	docx.AddCommand(docxNewCommand(), docxCheckCommand())
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
-	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand())
+	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand(), pricingDiffCommand())
 
 	lab := group("lab", "Run and grade the Legal Agent Benchmark")
 	lab.AddCommand(newLabValidate(), newLabRun(), newLabGrade(), newLabSweep())

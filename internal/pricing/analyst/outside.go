@@ -89,16 +89,9 @@ func (in *inquiry) choices(items []remote.Item) ([]solve.Choice, error) {
 	choices := make([]solve.Choice, len(items))
 	for i, item := range items {
 		named := cmp.Or(item.Subscription, &item)
-		var ok bool
-		if choices[i].Plan, ok = in.pricing.FindPlan(named.Plan); !ok {
-			return nil, fmt.Errorf("it named the plan %.80q, which the pricing does not have", named.Plan)
-		}
-		for _, name := range named.AddOns {
-			addOn, ok := in.pricing.FindAddOn(name)
-			if !ok {
-				return nil, fmt.Errorf("it named the add-on %.80q, which the pricing does not have", name)
-			}
-			choices[i].AddOns = append(choices[i].AddOns, addOn)
+		var err error
+		if choices[i], err = in.Choose(named.Plan, named.AddOns); err != nil {
+			return nil, fmt.Errorf("reading its answer: %w", err)
 		}
 	}
 	return choices, nil

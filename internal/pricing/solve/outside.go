@@ -3,6 +3,7 @@ package solve
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -16,6 +17,22 @@ import (
 type Choice struct {
 	Plan   int
 	AddOns []int
+}
+
+// Choose finds a plan and add-ons by their names.
+func (q *Question) Choose(plan string, addOns []string) (Choice, error) {
+	at, ok := q.p.FindPlan(plan)
+	if !ok {
+		return Choice{}, fmt.Errorf("the pricing has no plan %.80q", plan)
+	}
+	choice := Choice{Plan: at}
+	for _, name := range addOns {
+		if at, ok = q.p.FindAddOn(name); !ok {
+			return Choice{}, fmt.Errorf("the pricing has no add-on %.80q", name)
+		}
+		choice.AddOns = append(choice.AddOns, at)
+	}
+	return choice, nil
 }
 
 // qualifying keeps the choices that meet the question within a scope, once each.

@@ -1,0 +1,75 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"docket/internal/fault"
+	"docket/internal/pricing"
+	"docket/internal/pricing/analyst"
+	"docket/internal/pricing/solve"
+	"docket/schemas"
+)
+
+// Bill solves one query under both versions. A name that only one of them has
+// is part of the answer; a query that neither can take is an input error.
+func Bill(ctx context.Context, before, after analyst.Document, query schemas.PricingQuery) (*schemas.BillChange, error) {
+	var results [2]schemas.OptimalResult
+	var refusals [2]error
+	for i, document := range []analyst.Document{before, after} {
+		var err error
+		if results[i], err = analyst.Optimal(ctx, document, query); fault.IsInput(err) {
+			refusals[i], results[i].Error = err, err.Error()
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if refusals[0] != nil && refusals[1] != nil {
+		if refusals[0].Error() == refusals[1].Error() {
+			return nil, refusals[1]
+		}
+		return nil, errors.Join(fmt.Errorf("%s: %w", before.Name, refusals[0]), fmt.Errorf("%s: %w", after.Name, refusals[1]))
+	}
+	was, now := results[0], results[1]
+	bill := &schemas.BillChange{Old: was.Optimal, New: now.Optimal, OldError: was.Error, NewError: now.Error, Notes: slices.Compact(slices.Concat(was.Notes, now.Notes))}
+	if bill.Old == nil || bill.New == nil {
+		return bill, nil
+	}
+	compare(bill)
+	p, err := after.Read()
+	if err == nil {
+		bill.Renewal, err = renewal(ctx, p, query, bill.Old.Subscription)
+	}
+	return bill, err
+}
+
+func compare(bill *schemas.BillChange) {
+	if bill.Old.Currency != bill.New.Currency {
+		bill.Notes = append(bill.Notes, "The currency changed, so the two costs are not compared.")
+		return
+	}
+	if was, now := bill.Old.Lines[0].Unit, bill.New.Lines[0].Unit; was != now && *bill.Old.Cost > 0 && *bill.New.Cost > 0 {
+		bill.Notes = append(bill.Notes, fmt.Sprintf("The old subscription is priced by %q, and the new by %q.", was, now))
+	}
+	before, after := decimal.NewFromFloat(*bill.Old.Cost), decimal.NewFromFloat(*bill.New.Cost)
+	if bill.Difference = new(after.Sub(before).InexactFloat64()); before.IsPositive() {
+		bill.Percent = new(percent(before, after))
+	}
+}
+
+// renewal prices the old plan and add-ons under the new pricing.
+func renewal(ctx context.Context, p *pricing.Pricing, query schemas.PricingQuery, old schemas.Subscription) (*schemas.PricingItem, error) {
+	question, err := solve.New(p, query)
+	if err != nil {
+		return nil, err
+	}
+	choice, gone := question.Choose(old.Plan, old.AddOns)
+	if gone != nil {
+		return nil, nil
+	}
+	return question.Best(ctx, []solve.Choice{choice})
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/pricing"
+	"docket/internal/pricing/analyst"
+	"docket/internal/pricing/diff"
+	"docket/schemas"
+)
+
+func pricingDiffCommand() *cobra.Command {
+	var flags pricingFlags
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Say what changed between two versions of a pricing, and what it does to your bill",
+		Long:  "Say what changed between two versions of a pricing. With --filters, --seats or --billing, also say what that does to the cheapest subscription.",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var documents [2]analyst.Document
+			var versions [2]*pricing.Pricing
+			var query schemas.PricingQuery
+			for i, source := range args {
+				if documents[i], query, err = flags.read(cmd, source); err != nil {
+					return err
+				}
+				if versions[i], err = documents[i].Read(); err != nil {
+					return err
+				}
+			}
+			result := schemas.PricingDiff{Old: args[0], New: args[1], Changes: diff.Changes(versions[0], versions[1])}
+			if slices.ContainsFunc([]string{"filters", "seats", "billing", "repeat-add-ons"}, cmd.Flags().Changed) {
+				if result.Bill, err = diff.Bill(cmd.Context(), documents[0], documents[1], query); err != nil {
+					return err
+				}
+			}
+			return show(cmd, result, func(w io.Writer) { showPricingDiff(w, result) })
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func showPricingDiff(w io.Writer, result schemas.PricingDiff) {
+	fmt.Fprintf(w, "%s from %s to %s.\n", plural(len(result.Changes), "change"), result.Old, result.New)
+	for _, section := range [][2]string{{"terms", "TERMS"}, {"plan", "PLAN"}, {"addOn", "ADD-ON"}, {"feature", "FEATURE"}, {"usageLimit", "USAGE LIMIT"}} {
+		rows := [][]string{{section[1], "CHANGE"}}
+		for _, change := range result.Changes {
+			if change.Kind == section[0] {
+				rows = append(rows, []string{change.Name, change.Message})
+			}
+		}
+		if len(rows) > 1 {
+			fmt.Fprintln(w)
+			table(w, rows)
+		}
+	}
+	if result.Bill != nil {
+		fmt.Fprintln(w)
+		showBillChange(w, *result.Bill)
+	}
+}
+
+func showBillChange(w io.Writer, bill schemas.BillChange) {
+	rows := [][]string{{"YOUR BILL", "COST", "CHEAPEST SUBSCRIPTION"}}
+	add := func(when string, item *schemas.PricingItem, whyNot string) {
+		if item == nil {
+			rows = append(rows, []string{when, "none", whyNot})
+		} else {
+			rows = append(rows, []string{when, costText(*item), item.Subscription.String()})
+		}
+	}
+	add("Before", bill.Old, bill.OldError)
+	add("After", bill.New, bill.NewError)
+	table(w, rows)
+	notes := bill.Notes
+	switch {
+	case bill.Old == nil || bill.New == nil:
+	case bill.Renewal == nil:
+		notes = append(notes, "The old plan and add-ons are no longer sold at a stated price, or no longer meet your needs.")
+	case *bill.Renewal.Cost != *bill.New.Cost:
+		notes = append(notes, fmt.Sprintf("Staying on %s would cost %s.", bill.Renewal.Subscription, costText(*bill.Renewal)))
+	}
+	if bill.Difference != nil {
+		difference := fmt.Sprintf("Difference: %+.2f %s", *bill.Difference, bill.New.Currency)
+		if bill.Percent != nil {
+			difference += fmt.Sprintf(" (%+.1f%%)", *bill.Percent)
+		}
+		notes = slices.Insert(notes, 0, difference+".")
+	}
+	showSolver(w, schemas.SolverNative, notes)
+}
