@@ -8,7 +8,8 @@ async function unpack(body) {
   const bytes = Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
   const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   // The HTML came from the same escaping template as the rest of the page.
-  body.innerHTML = await new Response(inflated).text();
+  const parsed = new DOMParser().parseFromString(await new Response(inflated).text(), "text/html");
+  body.replaceChildren(...parsed.body.childNodes);
 }
 
 const runs = [...document.querySelectorAll("details.run")].filter((run) => run instanceof HTMLDetailsElement);
