@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 
 	"docket/internal/fault"
 	"docket/internal/files"
@@ -36,6 +37,23 @@ func Open() (string, error) {
 		return "", fault.Inputf("cannot use %s as the data folder (DOCKET_HOME): %w", dir, err)
 	}
 	return dir, nil
+}
+
+// CheckRoom fails when the data folder's disk is full. The engine would retry that for ever, in silence.
+func CheckRoom() error {
+	dir, err := locate()
+	if err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(dir, ".room-*.tmp")
+	if err == nil {
+		_, err = probe.Write(make([]byte, 64<<10))
+		err = errors.Join(err, probe.Close(), os.Remove(probe.Name()))
+	}
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return fmt.Errorf("the data folder %s cannot be written: %w; make room and run the same command again", dir, syscall.ENOSPC)
+	}
+	return nil
 }
 
 func create(dir, marker string) error {

@@ -78,7 +78,9 @@ func seeThrough(cmd *cobra.Command, client *jobs.Client, job schemas.Job, takeOv
 	}
 	job.Output, err = output, stop()
 	if finish := finishers[job.Workflow]; finish != nil && job.Result != "" && err == nil {
-		err = finish(cmd, client, job)
+		if err = finish(cmd, client, job); err != nil {
+			err = client.Reopen(cmd.Context(), job.Job, err)
+		}
 	}
 	if job.Progress.Usage.Calls > 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), describeUsage(job.Progress.Usage))

@@ -117,8 +117,9 @@ func (a *api) jobFile(w http.ResponseWriter, r *http.Request) error {
 		return refuse(http.StatusNotFound, "the job has no file %q", r.PathValue("name"))
 	}
 	data, err := a.jobs.Store.Get(r.Context(), job.Files[i].Ref)
-	if err == nil {
-		download(w, job.Files[i].Name, data)
+	if err != nil {
+		return a.jobs.Reopen(r.Context(), job.Job, err)
 	}
-	return err
+	download(w, job.Files[i].Name, data)
+	return nil
 }

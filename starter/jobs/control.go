@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"docket/internal/jobstore"
+	"docket/internal/store"
 	"docket/schemas"
 )
 
@@ -60,4 +61,16 @@ func (c *Client) Cancel(ctx context.Context, id string) (schemas.Job, error) {
 		return job, fmt.Errorf("ending the workflow of %s: %w", id, err)
 	}
 	return job, nil
+}
+
+// Reopen takes an error from reading a finished job's files. If one is
+// damaged, it marks the job as failed, so that a resume makes them again from
+// the stored replies. It returns the error, with that advice.
+func (c *Client) Reopen(ctx context.Context, id string, cause error) error {
+	job, err := jobstore.Get(ctx, c.Store, id)
+	if err != nil || job.State != schemas.JobDone || !errors.Is(cause, store.ErrDamaged) {
+		return cause
+	}
+	job.State, job.Error, job.Result, job.Files = schemas.JobFailed, cause.Error(), "", nil
+	return errors.Join(fmt.Errorf("%w; resume the job %s to make it again from the stored replies", cause, id), jobstore.Save(ctx, c.Store, &job))
 }

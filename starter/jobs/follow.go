@@ -13,6 +13,7 @@ import (
 
 	"docket/activities/step"
 	"docket/internal/fault"
+	"docket/internal/home"
 	"docket/internal/jobstore"
 	"docket/internal/store"
 	"docket/schemas"
@@ -113,6 +114,8 @@ func (c *Client) Follow(ctx context.Context, id string, report func(schemas.Job)
 	looks := make(chan schemas.Job)
 	go c.watch(ctx, id, looks)
 	var shown schemas.Job
+	roomCheck := time.NewTicker(2 * time.Second)
+	defer roomCheck.Stop()
 	for started := time.Now(); ; {
 		job, err := jobstore.Get(ctx, c.Store, id)
 		switch {
@@ -126,6 +129,10 @@ func (c *Client) Follow(ctx context.Context, id string, report func(schemas.Job)
 		case <-ctx.Done():
 			return shown, ctx.Err()
 		case <-time.After(min(20*time.Millisecond+time.Since(started)/50, 300*time.Millisecond)):
+		case <-roomCheck.C:
+			if err := home.CheckRoom(); err != nil {
+				return job, err
+			}
 		case job := <-looks:
 			if job.State.Ended() {
 				c.awaitClose(ctx, id)
