@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"docket/internal/docx/revisions"
 	"docket/internal/fault"
 	"docket/internal/settings"
 	"docket/internal/suggest"
@@ -29,6 +30,7 @@ func Main(engine worker.Engine) int {
 
 func newRoot() *cobra.Command {
 	docx := group("docx", "Read, edit, compare and check Word files, with no model")
+	docx.AddCommand(docxReadCommand(), docxApplyCommand(), docxDecideCommand(revisions.Accept), docxDecideCommand(revisions.Reject))
 	docx.AddCommand(docxNewCommand(), docxCheckCommand())
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")

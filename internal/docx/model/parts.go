@@ -114,3 +114,15 @@ func (d *Document) NoteOf(piece Piece) Node {
 	}
 	return 0
 }
+
+// Links maps the ids of a story's external relationships to their URLs.
+func (d *Document) Links(story Story) map[string]string {
+	urls := map[string]string{}
+	links, _ := d.Package.Relationships(story.Part) // Load has read them
+	for _, link := range links {
+		if link.External {
+			urls[link.ID] = link.Target
+		}
+	}
+	return urls
+}

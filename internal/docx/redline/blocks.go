@@ -39,7 +39,7 @@ func (w Writer) DeleteBlocks(blocks []model.Node) {
 	for i, n := range paragraphs {
 		p := copies[i]
 		w.Delete(p, func(k int) bool {
-			return (p.Pieces[k].IsContent() || w.inserted(p.Pieces[k].Insertion())) && !kept[place{i, k}]
+			return (p.Pieces[k].IsContent() || w.Inserted(p.Pieces[k].Insertion())) && !kept[place{i, k}]
 		})
 		w.deleteControls(p)
 		if !p.MarkDeleted() && ooxml.Child(p.Properties, "w:sectPr") == "" && !w.partsTables(n) {

@@ -82,7 +82,7 @@ func (w Writer) FormatRuns(p *model.Paragraph, i, j int, format func(properties 
 		}
 		if runs[piece.Run] == nil {
 			run, wanted := *piece.Run, format(Plain(piece.Run.Properties))
-			if w.inserted(piece.Insertion()) {
+			if w.Inserted(piece.Insertion()) {
 				run.Properties = wanted
 			} else {
 				run.Properties = w.Changed("w:rPr", run.Properties, wanted)
@@ -110,6 +110,6 @@ func (w Writer) FormatParagraph(p *model.Paragraph, wanted string) bool {
 
 // IsInserted reports whether the writer inserted the paragraph and all that is in it.
 func (w Writer) IsInserted(p *model.Paragraph) bool {
-	return slices.ContainsFunc(p.Marks(), w.inserted) &&
-		!slices.ContainsFunc(p.Pieces, func(piece model.Piece) bool { return piece.IsContent() && !w.inserted(piece.Insertion()) })
+	return slices.ContainsFunc(p.Marks(), w.Inserted) &&
+		!slices.ContainsFunc(p.Pieces, func(piece model.Piece) bool { return piece.IsContent() && !w.Inserted(piece.Insertion()) })
 }

@@ -49,7 +49,8 @@ func (w Writer) Owns(r *model.Revision) bool {
 		return false
 	}
 	id, err := strconv.Atoi(r.ID)
-	return err == nil && id >= w.first && id < w.Doc.NextID() && (r.Author == w.Author && r.Date == w.Date || r.Name == "w:tblGridChange")
+	return err == nil && id >= w.first && id < w.Doc.NextID() &&
+		(r.Author == w.Author && (r.Date == w.Date || w.Date == "") || r.Name == "w:tblGridChange")
 }
 
 // Mark is a new empty revision element of a name, such as "w:ins".
@@ -77,14 +78,14 @@ func isWithdrawal(r *model.Revision) bool { return r.Date == withdrawn }
 
 // deletion is the mark that deletes something which has these marks already.
 func (w Writer) deletion(name string, marks ...*model.Revision) string {
-	if slices.ContainsFunc(marks, w.inserted) {
+	if slices.ContainsFunc(marks, w.Inserted) {
 		return withdrawal(name)
 	}
 	return w.Mark(name)
 }
 
-// inserted reports whether a revision is an insertion of this round, and not a move.
-func (w Writer) inserted(r *model.Revision) bool {
+// Inserted reports whether a revision is an insertion of this round, and not a move.
+func (w Writer) Inserted(r *model.Revision) bool {
 	return w.Owns(r) && r.Adds() && r.Name != "w:moveTo"
 }
 
@@ -169,4 +170,21 @@ func SetMarkProperties(p *model.Paragraph, properties string) {
 	} else {
 		p.Properties = ooxml.SetChild(p.Properties, "w:pPr", properties)
 	}
+}
+
+// Anchor puts a comment's start, end and reference around p.Pieces[i:j]. The
+// reference goes outside every revision, so that the comment outlasts a decision
+// on them, unless the whole paragraph is the writer's insertion.
+func (w Writer) Anchor(p *model.Paragraph, i, j int, start, end, reference model.Piece) {
+	start.In, end.In = Around(p, i), Around(p, j)
+	at := j
+	for Around(p, at) != nil {
+		at++
+	}
+	if w.IsInserted(p) && at > 0 && w.Inserted(p.Pieces[at-1].Insertion()) {
+		if reference.In = p.Pieces[at-1].In; at == j {
+			end.In = reference.In
+		}
+	}
+	p.Pieces = slices.Insert(slices.Insert(slices.Insert(p.Pieces, at, reference), j, end), i, start)
 }

@@ -47,22 +47,62 @@ func List(doc *model.Document) []*Change {
 	return l.changes
 }
 
-// Expand returns the ids of all revisions in the changes that ids belong to. It
-// refuses an id that is in none.
-func Expand(changes []*Change, ids []string) ([]string, error) {
-	var all []string
+// In lists the revisions in a leaf's XML, one for each element.
+func In(xml string) []*model.Revision {
+	var found []*model.Revision
+	for s := (ooxml.Scanner{Source: xml}); s.Next(); {
+		if s.Token != ooxml.End && isRevision(s.Name) {
+			found = append(found, model.ReadRevision(s.Raw()))
+		}
+	}
+	return found
+}
+
+// Choose returns the changes that are by an author and have one of ids. Either
+// may be empty, to choose by the other alone. It refuses an author or an id
+// that no change has.
+func Choose(changes []*Change, author string, ids []string) ([]*Change, error) {
+	if author != "" {
+		var authors []string
+		for _, change := range changes {
+			if change.Author != "" && !slices.Contains(authors, change.Author) {
+				authors = append(authors, change.Author)
+			}
+		}
+		if i := slices.IndexFunc(authors, func(a string) bool { return strings.EqualFold(a, author) }); i < 0 {
+			return nil, fmt.Errorf("%.60q has no pending change (the authors are %q)", author, authors)
+		} else if !slices.Contains(authors, author) {
+			author = authors[i]
+		}
+		changes = slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return c.Author != author })
+	}
+	if len(ids) == 0 {
+		return changes, nil
+	}
+	chosen := map[*Change]bool{}
 	for _, id := range ids {
-		id, found := strings.TrimPrefix(id, "#"), false
+		found := false
 		for _, change := range changes {
 			if slices.Contains(change.IDs, id) {
-				all, found = append(all, change.IDs...), true
+				chosen[change], found = true, true
 			}
 		}
 		if !found {
 			return nil, fmt.Errorf("there is no pending change %.40q%s", id, someIDs(changes))
 		}
 	}
-	return all, nil
+	return slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return !chosen[c] }), nil
+}
+
+// Of selects the revisions of changes. Files do repeat ids, so the author must agree too.
+func Of(changes []*Change) Selector {
+	chosen := map[[2]string]bool{}
+	for _, change := range changes {
+		for _, id := range change.IDs {
+			chosen[[2]string{id, change.Author}] = true
+		}
+	}
+	return func(r *model.Revision) bool { return chosen[[2]string{r.ID, r.Author}] }
 }
 
 func someIDs(changes []*Change) string {

@@ -24,8 +24,13 @@ type Selector func(*model.Revision) bool
 // All selects every revision.
 func All(*model.Revision) bool { return true }
 
+// ByAuthor selects one author's revisions.
+func ByAuthor(author string) Selector {
+	return func(r *model.Revision) bool { return r.Author == author }
+}
+
 // ByID selects the revisions that have one of these w:id values. To take in all
-// of the change that a revision is part of, Expand the ids first.
+// of the change that a revision is part of, use Choose and Of.
 func ByID(ids ...string) Selector {
 	chosen := map[string]bool{}
 	for _, id := range ids {
@@ -41,7 +46,9 @@ func Resolve(doc *model.Document, decision Decision, selected Selector) error {
 	for _, story := range doc.Stories() {
 		roots = append(roots, story.Root)
 	}
-	ResolveIn(doc, decision, selected, roots...)
+	stories := newResolver(doc, decision, selected)
+	stories.gridsFollow = true
+	stories.resolveIn(roots)
 	for _, kind := range []string{"styles", "numbering"} {
 		name, xml, err := doc.Part(kind)
 		if err != nil {
@@ -62,7 +69,11 @@ func Resolve(doc *model.Document, decision Decision, selected Selector) error {
 
 // ResolveIn is Resolve for some nodes and what is in them.
 func ResolveIn(doc *model.Document, decision Decision, selected Selector, nodes ...model.Node) {
-	r := newResolver(doc, decision, selected)
+	newResolver(doc, decision, selected).resolveIn(nodes)
+}
+
+func (r *resolver) resolveIn(nodes []model.Node) {
+	doc := r.doc
 	var leaves []model.Node
 	for _, top := range nodes {
 		for n := range doc.Walk(top) {
@@ -92,6 +103,8 @@ type resolver struct {
 	doc      *model.Document
 	decision Decision
 	selected Selector
+	// gridsFollow resolves a table's grid with its cells, though it is not selected.
+	gridsFollow bool
 
 	ranges   map[string]bool // ids of the range starts that were resolved
 	unmarked []model.Node    // paragraphs that have lost their mark

@@ -123,7 +123,7 @@ func (r *resolver) handOnMerges(row model.Node) {
 func (r *resolver) followWithGrid(t *table) {
 	doc := r.doc
 	grid := doc.Child(t.node, "w:tblGrid")
-	if t.gridResolved || ooxml.Child(doc.Source(grid), "w:tblGridChange") == "" {
+	if !r.gridsFollow || t.gridResolved || ooxml.Child(doc.Source(grid), "w:tblGridChange") == "" {
 		return
 	}
 	pending := ooxml.Child(doc.Properties(t.node), "w:tblPrChange") != ""

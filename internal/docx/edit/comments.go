@@ -1,0 +1,307 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"unicode"
+
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/revisions"
+	"docket/schemas"
+)
+
+type commentArgs struct {
+	Find       string `json:"find,omitempty" jsonschema:"The words to comment on. Leave out for all of paragraph."`
+	Paragraph  string `json:"paragraph,omitempty" jsonschema:"Look only in this paragraph (its id)."`
+	Occurrence int    `json:"occurrence,omitempty" jsonschema:"Which match in that paragraph, from 1."`
+	Text       string `json:"text" jsonschema:"The comment. The other side will read it."`
+}
+
+var errEmptyComment = errors.New("the comment is empty")
+
+func (s *Session) addComment(args commentArgs) (string, error) {
+	hits, err := s.passageOrParagraph(Passage{args.Find, args.Paragraph, args.Occurrence}, false)
+	if err != nil {
+		return "", err
+	}
+	n := hits[0].node
+	p := s.doc.Paragraph(n).Copy()
+	i, j := p.Span(hits[0].From, hits[0].To)
+	id, err := s.comment(n, p, i, j, args.Text)
+	if err != nil {
+		return "", err
+	}
+	s.record(n, schemas.Edit{Kind: schemas.EditComment, Comment: args.Text, CommentID: id, Detail: "on " + quoted(s.doc.Text(n)[hits[0].From:hits[0].To])})
+	return fmt.Sprintf("Added comment %s on %s.", id, s.name(n)), nil
+}
+
+func quoted(text string) string { return `"` + match.Start(text, 100) + `"` }
+
+// commentOnCall puts a call's comment on the first paragraph that it changed,
+// around what it changed there.
+func (s *Session) commentOnCall(c *call) (err error) {
+	if strings.TrimSpace(c.Comment) == "" {
+		return nil
+	}
+	doc := s.doc
+	var chosen model.Node
+	for _, n := range doc.Changed(c.before) {
+		if doc.Name(n) != "w:p" || !doc.Attached(n) || doc.StoryOf(n).Kind == model.Comment {
+			continue
+		}
+		marked := slices.ContainsFunc(revisions.In(doc.Source(n)), func(r *model.Revision) bool { return s.madeBy(c, r) })
+		if chosen == 0 || marked {
+			chosen = n
+		}
+		if marked {
+			break
+		}
+	}
+	if chosen == 0 {
+		return errors.New("the change leaves nothing to put a comment on; call again without comment")
+	}
+	p := doc.Paragraph(chosen).Copy()
+	i, j := len(p.Pieces), 0
+	for k, piece := range p.Pieces {
+		if s.madeBy(c, piece.Insertion()) || s.madeBy(c, piece.Deletion()) || s.madeBy(c, model.ReadRevision(ooxml.Child(piece.Properties(), "w:rPrChange"))) {
+			i, j = min(i, k), k+1
+		}
+	}
+	if j == 0 {
+		i, j = 0, len(p.Pieces)
+	}
+	c.commentID, err = s.comment(chosen, p, i, j, c.Comment)
+	return err
+}
+
+// comment adds a comment on p.Pieces[i:j], where p is a copy of the paragraph n.
+// Word allows none in a header, footer or text box, so one for those goes on the
+// paragraph that holds the box, or on the first of the body, and says what it is about.
+func (s *Session) comment(n model.Node, p *model.Paragraph, i, j int, text string) (string, error) {
+	doc := s.doc
+	if strings.TrimSpace(text) == "" {
+		return "", errEmptyComment
+	}
+	switch story := doc.StoryOf(n).Kind; story {
+	case model.Comment:
+		return "", errors.New("a comment cannot be put on a comment; use reply_to_comment")
+	case model.Header, model.Footer, model.TextBox:
+		text = fmt.Sprintf("On the %s %s: %s", strings.Replace(story, "textbox", "text box", 1), quoted(doc.Text(n)), text)
+		host := doc.Parent(doc.Ancestor(n, "w:txbxContent"))
+		if n = host; host == 0 || doc.StoryOf(host).Kind != model.Body {
+			n = s.firstParagraph(doc.Body())
+		}
+		if n == 0 {
+			return "", errors.New("the body has no paragraph to put a comment on")
+		}
+		p = doc.Paragraph(n).Copy()
+		i, j = 0, len(p.Pieces)
+	}
+	id, anchors, err := s.newComment(text)
+	if err != nil {
+		return "", err
+	}
+	s.writer.Anchor(p, i, j, anchors[0], anchors[1], anchors[2])
+	doc.SetParagraph(n, p)
+	return id, nil
+}
+
+// newComment adds a comment to its story, and returns its id and its start, end and reference.
+func (s *Session) newComment(text string) (id string, anchors [3]model.Piece, err error) {
+	doc := s.doc
+	small, err := s.styled("character", "annotation reference")
+	if err != nil {
+		return "", anchors, err
+	}
+	properties, err := s.styled("paragraph", "annotation text")
+	if err != nil {
+		return "", anchors, err
+	}
+	if _, _, err := doc.EnsurePart("comments"); err != nil {
+		return "", anchors, err
+	}
+	id = doc.NewID()
+	xml := ""
+	for i, line := range lines(text) {
+		p := &model.Paragraph{Properties: properties}
+		if i == 0 {
+			p.Pieces = []model.Piece{{Name: "w:annotationRef", XML: "<w:annotationRef/>", Run: &model.Run{Properties: small}}}
+		}
+		p.Pieces = append(p.Pieces, model.TextPieces(ooxml.Legal(line), &model.Run{}, nil)...)
+		xml += doc.Format(p)[0]
+	}
+	tag := ooxml.SetAttr(ooxml.Tag("w:comment", "w:id", id, "w:author", s.writer.Author, "w:initials", initials(s.writer.Author)), "w:date", s.writer.Date)
+	s.threadKey(doc.Insert(doc.Story(model.Comment).Root, 0, ooxml.Append(tag, xml)))
+	for i, name := range []string{"w:commentRangeStart", "w:commentRangeEnd", "w:commentReference"} {
+		anchors[i] = model.Piece{Name: name, XML: ooxml.Tag(name, "w:id", id)}
+	}
+	anchors[2].Run = &model.Run{Properties: small}
+	return id, anchors, nil
+}
+
+func initials(author string) string {
+	const most = 9 // Word's limit
+	var letters []rune
+	for word := range strings.FieldsSeq(author) {
+		if first := []rune(word)[0]; unicode.IsLetter(first) && len(letters) < most {
+			letters = append(letters, unicode.ToUpper(first))
+		}
+	}
+	return string(letters)
+}
+
+// threadKey is the key of a comment in the threads part. It gives the comment one if it has none.
+func (s *Session) threadKey(comment model.Node) string {
+	doc := s.doc
+	if key := doc.ThreadKey(comment); key != "" {
+		return key
+	}
+	if doc.Name(doc.Last(comment)) != "w:p" {
+		doc.Insert(comment, 0, "<w:p/>")
+	}
+	// A key must be above 0 and below 0x80000000, and no other paragraph's.
+	key := fmt.Sprintf("%08X", crc32.ChecksumIEEE([]byte(doc.StartTag(comment)))%0x7FFFFFFE+1)
+	doc.Declare(doc.Story(model.Comment), "w14", ooxml.Word2010)
+	doc.SetSource(doc.Last(comment), ooxml.SetAttr(doc.Source(doc.Last(comment)), "w14:paraId", key))
+	return key
+}
+
+// setThread sets attributes of a comment's entry in the threads part, and adds the entry and the part if need be.
+func (s *Session) setThread(comment model.Node, attrs ...string) error {
+	key := s.threadKey(comment)
+	part, xml := s.doc.Threads()
+	if part == "" {
+		xml = ooxml.Declaration + ooxml.Tag("w15:commentsEx", "xmlns:w15", ooxml.Word2012, "xmlns:mc", ooxml.Compatibility, "mc:Ignorable", "w15")
+		var err error
+		if part, err = s.doc.AddPart("commentsExtended", "http://schemas.microsoft.com/office/2011/relationships/commentsExtended", xml); err != nil {
+			return err
+		}
+	}
+	old := ""
+	for _, entry := range ooxml.Children(xml) {
+		if ooxml.Attr(entry, "w15:paraId") == key {
+			old = entry
+		}
+	}
+	entry := cmp.Or(old, ooxml.Tag("w15:commentEx", "w15:paraId", key, "w15:done", "0"))
+	for i := 0; i < len(attrs); i += 2 {
+		entry = ooxml.SetAttr(entry, attrs[i], attrs[i+1])
+	}
+	if old == "" {
+		if !strings.Contains(xml, "xmlns:w15=") {
+			entry = ooxml.SetAttr(entry, "xmlns:w15", ooxml.Word2012)
+		}
+		xml = ooxml.Append(xml, entry)
+	} else {
+		xml = strings.Replace(xml, old, entry, 1)
+	}
+	s.doc.Package.Set(part, []byte(xml))
+	return nil
+}
+
+// thread returns the first comment of the thread that a comment is in, then the replies.
+func (s *Session) thread(id ID) ([]model.Remark, error) {
+	comments := s.doc.Comments()
+	i := slices.IndexFunc(comments, func(c model.Remark) bool { return c.ID == string(id) })
+	if i < 0 {
+		return nil, fmt.Errorf("there is no comment %.40q (list_changes shows them)", id)
+	}
+	root := cmp.Or(comments[i].Parent, comments[i].ID)
+	thread := slices.DeleteFunc(comments, func(c model.Remark) bool { return c.ID != root && c.Parent != root })
+	first := slices.IndexFunc(thread, func(c model.Remark) bool { return c.ID == root })
+	thread[0], thread[first] = thread[first], thread[0]
+	return thread, nil
+}
+
+type replyArgs struct {
+	ID   ID     `json:"id" jsonschema:"The comment's id."`
+	Text string `json:"text" jsonschema:"The reply. The other side will read it."`
+}
+
+func (s *Session) replyToComment(args replyArgs) (string, error) {
+	doc := s.doc
+	thread, err := s.thread(args.ID)
+	switch {
+	case err != nil:
+		return "", err
+	case strings.TrimSpace(args.Text) == "":
+		return "", errEmptyComment
+	case thread[0].Paragraph == 0:
+		return "", fmt.Errorf("comment %s is on no text, so Word shows neither it nor a reply", args.ID)
+	}
+	id, anchors, err := s.newComment(args.Text)
+	if err != nil {
+		return "", err
+	}
+	// Word drops a reply that has no anchors of its own. They go after the thread's.
+	for _, anchor := range anchors {
+		s.anchorBeside(thread, anchor)
+	}
+	err = errors.Join(s.setThread(thread[0].Node), s.setThread(doc.Entry(model.Comment, id), "w15:paraIdParent", s.threadKey(thread[0].Node)))
+	s.record(thread[0].Paragraph, schemas.Edit{Kind: schemas.EditReply, Comment: args.Text, CommentID: id, Detail: "to " + describeComment(thread[0])})
+	return fmt.Sprintf("Replied to comment %s with comment %s.", thread[0].ID, id), err
+}
+
+func describeComment(c model.Remark) string {
+	return fmt.Sprintf("comment %s by %s: %s", c.ID, c.Author, quoted(c.Text))
+}
+
+// anchorBeside puts an anchor after the last of the same kind that the thread has.
+func (s *Session) anchorBeside(thread []model.Remark, anchor model.Piece) {
+	doc := s.doc
+	inThread := func(piece model.Piece) bool {
+		return piece.Name == anchor.Name && slices.ContainsFunc(thread, func(c model.Remark) bool { return piece.IsAnchorOf(c.ID) })
+	}
+	for _, n := range slices.Backward(slices.Collect(doc.Walk(doc.StoryOf(thread[0].Paragraph).Root))) {
+		if doc.Name(n) != "w:p" {
+			if inThread(model.Piece{Name: doc.Name(n), XML: doc.Source(n)}) {
+				doc.InsertAfter(n, anchor.XML)
+				return
+			}
+			continue
+		}
+		for k, piece := range slices.Backward(doc.Paragraph(n).Pieces) {
+			if inThread(piece) {
+				p := doc.Paragraph(n).Copy()
+				anchor.In = piece.In
+				p.Pieces = slices.Insert(p.Pieces, k+1, anchor)
+				doc.SetParagraph(n, p)
+				return
+			}
+		}
+	}
+}
+
+type resolveArgs struct {
+	ID     ID     `json:"id" jsonschema:"The id of any comment in the thread."`
+	Reopen bool   `json:"reopen,omitempty" jsonschema:"Mark it open again instead."`
+	Reason string `json:"reason,omitempty" jsonschema:"Why, for our side only."`
+}
+
+func (s *Session) resolveComment(args resolveArgs) (string, error) {
+	thread, err := s.thread(args.ID)
+	if err != nil {
+		return "", err
+	}
+	done, state := "1", "resolved"
+	if args.Reopen {
+		done, state = "0", "open"
+	}
+	if thread[0].Resolved != args.Reopen {
+		return "", fmt.Errorf("%w: the thread is %s already", errUnchanged, state)
+	}
+	for _, c := range thread {
+		if err := s.setThread(c.Node, "w15:done", done); err != nil {
+			return "", err
+		}
+	}
+	s.current().Reason = args.Reason
+	s.record(thread[0].Paragraph, schemas.Edit{Kind: schemas.EditResolve, CommentID: thread[0].ID, Detail: "marked " + state + ": " + describeComment(thread[0])})
+	return fmt.Sprintf("Comment %s is %s.", thread[0].ID, state), nil
+}

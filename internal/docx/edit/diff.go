@@ -1,0 +1,94 @@
+package edit
+
+import (
+	"strings"
+
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/internal/docx/view"
+	"docket/internal/tool"
+	"docket/schemas"
+)
+
+// showChanges is a paragraph's label and the session's changes in it.
+func (s *Session) showChanges(n model.Node) string {
+	sum := summarize(s.doc.Paragraph(n), s.writer.Owns)
+	if !s.doc.Attached(n) {
+		return s.doc.ID(n) + "."
+	}
+	var hunks []schemas.Hunk
+	for _, h := range sum.hunks {
+		hunks = append(hunks, schemas.Hunk{Offset: len([]rune(sum.before[:h.from])), Old: h.old, New: h.new})
+	}
+	return view.Label(s.doc, n, false) + " " + inContext(sum.before, hunks)
+}
+
+// inContext writes hunks as [-old-][+new+], with some of the unchanged words around them.
+func inContext(before string, hunks []schemas.Hunk) string {
+	const margin = 60
+	text, shown, done := []rune(before), "", 0
+	for i, h := range hunks {
+		kept := string(text[done:h.Offset])
+		tail := match.Excerpt(kept, match.Range{From: len(kept), To: len(kept)}, margin)
+		switch {
+		case i == 0:
+			shown = tail
+		case len(kept) > 3*margin:
+			shown += match.Start(kept, margin) + " " + tail
+		default:
+			shown += kept
+		}
+		if h.Old != "" {
+			shown += "[-" + h.Old + "-]"
+		}
+		if h.New != "" {
+			shown += "[+" + h.New + "+]"
+		}
+		done = h.Offset + len([]rune(h.Old))
+	}
+	return strings.ReplaceAll(shown+match.Start(string(text[done:]), margin), "\n", "<br>")
+}
+
+// Describe is an edit on one line, such as "p12 (4.2) replace: pay within [-30-][+60+] days".
+func Describe(e schemas.Edit) string {
+	line := e.Paragraph
+	if e.Clause != "" {
+		line += " (" + e.Clause + ")"
+	}
+	if e.Story != model.Body && e.Story != "" {
+		line += " in a " + e.Story
+	}
+	var parts []string
+	switch {
+	case len(e.Hunks) > 0:
+		parts = append(parts, inContext(e.Before, e.Hunks))
+	case e.Kind == schemas.EditInsertRow || e.Kind == schemas.EditInsertColumn:
+		parts = append(parts, "[+"+e.After+"+]")
+	case e.Kind == schemas.EditDeleteRow || e.Kind == schemas.EditDeleteColumn:
+		parts = append(parts, "[-"+e.Before+"-]")
+	case e.Detail == "" && e.After != "":
+		parts = append(parts, match.Start(e.After, 120))
+	}
+	if e.Detail != "" {
+		parts = append(parts, e.Detail)
+	}
+	if e.Comment != "" {
+		parts = append(parts, "comment: "+e.Comment)
+	}
+	line = strings.TrimSpace(line + " " + strings.ReplaceAll(string(e.Kind), "_", " "))
+	return strings.TrimSuffix(line+": "+strings.ReplaceAll(strings.Join(parts, " // "), "\n", "<br>"), ": ")
+}
+
+func (s *Session) getDiff(args pageArgs) (string, error) {
+	var lines []string
+	for _, e := range s.Edits() {
+		lines = append(lines, Describe(e))
+	}
+	if len(lines) == 0 {
+		return "No edits so far.", nil
+	}
+	if stale := s.StaleReferences(); len(stale) > 0 {
+		lines = append(append(lines, "Stale references:"), stale...)
+	}
+	return tool.Page(lines, args.Offset, 0, "lines"), nil
+}

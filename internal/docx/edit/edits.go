@@ -1,0 +1,311 @@
+package edit
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/revisions"
+	"docket/schemas"
+)
+
+// Edits lists how the document differs from the file that was opened: the
+// tracked changes in reading order, then what left no mark, in the order done.
+func (s *Session) Edits() []schemas.Edit {
+	g := generator{Session: s, changed: map[model.Node]bool{}}
+	for _, n := range s.doc.Changed(model.Checkpoint{}) {
+		g.changed[n] = true
+	}
+	for _, story := range s.doc.Stories() {
+		g.index = 0
+		g.block(story.Root)
+	}
+	_, settledIDs := s.settled()
+	edits := []schemas.Edit{}
+	for _, e := range g.edits {
+		var ids []string
+		for _, id := range e.Changes {
+			if now, ok := settledIDs[id]; ok {
+				ids = append(ids, now...)
+			} else {
+				ids = append(ids, id)
+			}
+		}
+		if e.Changes = ids; len(ids) > 0 {
+			edits = append(edits, e.Edit)
+		}
+	}
+	for _, c := range s.calls {
+		for _, e := range c.untracked {
+			if e.Kind != schemas.EditComment && e.Kind != schemas.EditReply || s.doc.Entry(model.Comment, e.CommentID) != 0 {
+				edits = append(edits, e)
+			}
+		}
+	}
+	return edits
+}
+
+// callOf is the call that made one of the session's revisions.
+func (s *Session) callOf(id string) *call {
+	number, _ := strconv.Atoi(id)
+	next, _ := slices.BinarySearchFunc(s.calls, number+1, func(c call, id int) int { return cmp.Compare(c.firstID, id) })
+	return &s.calls[next-1]
+}
+
+func (s *Session) madeBy(c *call, r *model.Revision) bool {
+	return s.writer.Owns(r) && s.callOf(r.ID) == c
+}
+
+// explain adds what a call said about itself to an edit that it had a part in.
+func (c *call) explain(e *schemas.Edit) {
+	if !strings.Contains(e.Reason, c.Reason) {
+		e.Reason = strings.TrimSpace(e.Reason + " " + c.Reason)
+	}
+	if e.Comment == "" && c.Comment != "" {
+		e.Comment, e.CommentID = c.Comment, c.commentID
+	}
+	if c.source != "" && !slices.Contains(e.Sources, c.source) {
+		e.Sources = append(e.Sources, c.source)
+	}
+}
+
+// summary is a paragraph's text without and with the session's changes.
+type summary struct {
+	before, after string
+	hunks         []hunk
+}
+
+// hunk is a stretch of changes with no unchanged text in it.
+type hunk struct {
+	from, newFrom int // in bytes of before and after
+	old, new      string
+	ids           []string
+}
+
+func summarize(p *model.Paragraph, owns revisions.Selector) summary {
+	var sum summary
+	open := false
+	for _, piece := range p.Pieces {
+		insertion, deletion := piece.Insertion(), piece.Deletion()
+		old, new := piece.Text, piece.Current()
+		if owns(insertion) || deletion != nil && !owns(deletion) {
+			old = ""
+		}
+		if owns(insertion) || owns(deletion) {
+			if !open {
+				sum.hunks, open = append(sum.hunks, hunk{from: len(sum.before), newFrom: len(sum.after)}), true
+			}
+			h := &sum.hunks[len(sum.hunks)-1]
+			h.old, h.new = h.old+old, h.new+new
+			for _, r := range []*model.Revision{insertion, deletion} {
+				if owns(r) && !slices.Contains(h.ids, r.ID) {
+					h.ids = append(h.ids, r.ID)
+				}
+			}
+		} else if new != "" {
+			open = false
+		}
+		sum.before, sum.after = sum.before+old, sum.after+new
+	}
+	return sum
+}
+
+// generator turns the session's revisions into edits.
+type generator struct {
+	*Session
+	changed map[model.Node]bool
+	edits   []*generated
+	index   int
+	// whole is the edit of the row that is being walked, if it was inserted or deleted.
+	whole *generated
+}
+
+type generated struct {
+	schemas.Edit
+	call *call
+	node model.Node
+}
+
+// wholeCalls are the tools whose call is one edit, since half of it makes no sense.
+var wholeCalls = map[string]schemas.EditKind{
+	"move_paragraphs": schemas.EditMove, "insert_column": schemas.EditInsertColumn, "delete_column": schemas.EditDeleteColumn,
+}
+
+// edit returns the edit of a call in a paragraph, and starts it if there is none.
+func (g *generator) edit(c *call, n model.Node, kind schemas.EditKind) *generated {
+	if g.whole != nil {
+		return g.whole
+	}
+	wholeKind := wholeCalls[c.tool]
+	if wholeKind != "" && kind != schemas.EditReplace {
+		kind = wholeKind
+	}
+	for _, e := range slices.Backward(g.edits) {
+		if e.call == c && (e.node == n || kind == wholeKind && e.Kind == kind) {
+			return e
+		}
+		if e.node != n && kind != wholeKind {
+			break
+		}
+	}
+	e := &generated{call: c, node: n, Edit: schemas.Edit{Kind: kind, Index: g.index}}
+	if n != 0 {
+		e.Story, e.Paragraph, e.Clause = g.doc.StoryOf(n).Kind, g.doc.ID(n), g.clause(n)
+	}
+	g.edits = append(g.edits, e)
+	return e
+}
+
+func (g *generator) add(e *generated, ids ...string) {
+	for _, id := range ids {
+		if !slices.Contains(e.Changes, id) {
+			e.Changes = append(e.Changes, id)
+			g.callOf(id).explain(&e.Edit)
+		}
+	}
+}
+
+func (g *generator) own(xml string) []*model.Revision {
+	return slices.DeleteFunc(revisions.In(xml), func(r *model.Revision) bool { return !g.Owns(r) })
+}
+
+func (g *generator) block(n model.Node) {
+	doc := g.doc
+	switch name := doc.Name(n); {
+	case name == "w:p":
+		if g.changed[n] {
+			g.paragraph(n)
+		}
+		index := g.index
+		if !g.changed[n] || !slices.ContainsFunc(doc.Paragraph(n).Marks(), func(r *model.Revision) bool { return r.Adds() && g.Owns(r) }) {
+			index++
+		}
+		defer func() { g.index = index }() // its text boxes do not count
+	case name == "w:tr" && g.whole == nil && g.changed[doc.Child(n, "w:trPr")]:
+		for _, mark := range g.own(doc.Properties(n)) {
+			kind := map[bool]schemas.EditKind{true: schemas.EditInsertRow, false: schemas.EditDeleteRow}[mark.Adds()]
+			g.whole = g.edit(g.callOf(mark.ID), g.firstParagraph(n), kind)
+		}
+		defer func() { g.whole = nil }()
+	case g.changed[n]:
+		for _, r := range g.own(doc.Source(n)) {
+			g.add(g.edit(g.callOf(r.ID), g.firstParagraph(doc.Parent(n)), schemas.EditFormat), r.ID)
+		}
+	}
+	for child := range doc.Children(n) {
+		g.block(child)
+	}
+}
+
+func (g *generator) paragraph(n model.Node) {
+	p, own := g.doc.Paragraph(n), g.own(g.doc.Source(n))
+	if len(own) == 0 {
+		return
+	}
+	sum := summarize(p, g.Owns)
+	var touched []*generated
+	use := func(id string, kind schemas.EditKind) *generated {
+		e := g.edit(g.callOf(id), n, kind)
+		if !slices.Contains(touched, e) {
+			touched = append(touched, e)
+			e.Before, e.After = joinTexts(e.Before, sum.before), joinTexts(e.After, sum.after)
+		}
+		return e
+	}
+	var whole *generated // the insertion or deletion of the paragraph, which all else in it is part of
+	for _, mark := range slices.DeleteFunc(p.Marks(), func(r *model.Revision) bool { return !g.Owns(r) }) {
+		switch {
+		case whole != nil:
+		case mark.Adds() && sum.before == "":
+			whole = use(mark.ID, schemas.EditInsertParagraph)
+		case mark.Removes() && !p.HasContent():
+			whole = use(mark.ID, schemas.EditDeleteParagraph)
+		case mark.Adds():
+			g.add(use(mark.ID, schemas.EditSplit), mark.ID)
+		default:
+			g.add(use(mark.ID, schemas.EditJoin), mark.ID)
+		}
+	}
+	done := map[string]bool{}
+	for _, h := range sum.hunks {
+		e := whole
+		if e == nil {
+			// A hunk that several calls had a hand in goes under the last.
+			e = use(slices.MaxFunc(h.ids, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }), schemas.EditReplace)
+		}
+		if e.node == n && e != g.whole && wholeCalls[e.call.tool] != e.Kind && h.old+h.new != "" {
+			e.Hunks = append(e.Hunks, schemas.Hunk{Offset: utf8.RuneCountInString(sum.before[:h.from]), Old: h.old, New: h.new})
+		}
+		g.add(e, h.ids...)
+		for _, id := range h.ids {
+			done[id] = true
+		}
+	}
+	for _, r := range own {
+		if whole != nil {
+			g.add(whole, r.ID)
+		} else if !done[r.ID] {
+			e := use(r.ID, schemas.EditFormat)
+			g.add(e, r.ID)
+			if detail := g.describeFormatting(p, r); !strings.Contains(e.Detail, detail) {
+				e.Detail = strings.TrimPrefix(e.Detail+"; "+detail, "; ")
+			}
+		}
+	}
+}
+
+func joinTexts(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + " | " + b
+}
+
+var propertyNames = map[string]string{
+	"w:b": "bold", "w:i": "italic", "w:u": "underline", "w:strike": "strike", "w:caps": "capitals", "w:vertAlign": "script",
+	"w:rFonts": "font", "w:sz": "size", "w:color": "colour", "w:highlight": "highlight", "w:rStyle": "style", "w:pStyle": "style",
+	"w:numPr": "numbering", "w:jc": "alignment", "w:ind": "indent", "w:spacing": "spacing", "w:keepNext": "keep with next",
+	"w:pageBreakBefore": "page break before",
+}
+
+// describeFormatting says in words what a change of properties in a paragraph changed.
+func (g *generator) describeFormatting(p *model.Paragraph, r *model.Revision) string {
+	name := strings.TrimSuffix(r.Name, "Change")
+	properties, words := p.Properties, ""
+	for _, piece := range p.Pieces {
+		if ooxml.Attr(ooxml.Child(piece.Properties(), r.Name), "w:id") == r.ID {
+			properties, words = piece.Properties(), words+piece.Text
+		}
+	}
+	if ooxml.Attr(ooxml.Child(properties, r.Name), "w:id") != r.ID {
+		return ""
+	}
+	former := g.writer.Former(name, properties)
+	var changes []string
+	for property := range ooxml.Children("<all>" + ooxml.Content(properties) + ooxml.Content(former) + "</all>") {
+		now, change := ooxml.Child(properties, property), propertyNames[property]
+		switch value := cmp.Or(ooxml.Attr(now, "w:val"), ooxml.Attr(now, "w:ascii")); {
+		case change == "" || now == ooxml.Child(former, property):
+			continue
+		case !ooxml.On(now):
+			change = "no " + change
+		case change == "style":
+			change += " " + g.doc.Styles().Name(value)
+		case change == "size":
+			change += " " + strconv.FormatFloat(float64(model.Twips(value))/2, 'g', -1, 64)
+		case value != "" && change != "underline":
+			change += " " + value
+		}
+		if !slices.Contains(changes, change) {
+			changes = append(changes, change)
+		}
+	}
+	if words != "" {
+		return quoted(words) + ": " + strings.Join(changes, ", ")
+	}
+	return strings.Join(changes, ", ")
+}

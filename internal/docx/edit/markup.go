@@ -1,0 +1,122 @@
+package edit
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+)
+
+var (
+	viewDeletions = regexp.MustCompile(`<del id=[^>]*>.*?</del>`)
+	viewTags      = regexp.MustCompile(`</?(?:b|i|u|s|a|ref|hidden|ins|reformatted)(?: (?:id|href)=[^>]*)?>|` +
+		`\[\^e?\d+\]|\[(?:image|text box|symbol|checked|unchecked|section break|(?:equation|ruby): [^\]]*)\]`)
+	emphasisTags = regexp.MustCompile(`</?[biu]>`)
+)
+
+// withoutTags is text that was copied from the view, as the document has it.
+func withoutTags(text string) string { return parseStyled(viewOnly(text)).text }
+
+// viewOnly takes out the view's tags, except those that new text may have too.
+func viewOnly(text string) string {
+	return viewTags.ReplaceAllStringFunc(viewDeletions.ReplaceAllString(text, ""), func(tag string) string {
+		return emphasisTags.FindString(tag)
+	})
+}
+
+// styled is new text, with the emphasis that tags gave each of its bytes.
+type styled struct {
+	text     string
+	emphasis []emphasis
+	// tagged says that text outside the tags is meant to be without their emphasis.
+	tagged emphasis
+}
+
+type emphasis uint8
+
+const (
+	bold emphasis = 1 << iota
+	italic
+	underline
+)
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "<br>", "\n")
+
+// parseStyled reads <b>, <i>, <u> and <br>. A tag that is never closed is text.
+func parseStyled(source string) styled {
+	source = ooxml.Legal(lineBreaks.Replace(source))
+	var s styled
+	var open emphasis
+	done := 0
+	for _, at := range emphasisTags.FindAllStringIndex(source, -1) {
+		letter, closes := source[at[1]-2], source[at[0]+1] == '/'
+		e := map[byte]emphasis{'b': bold, 'i': italic, 'u': underline}[letter]
+		if closes && open&e == 0 || !closes && !strings.Contains(source[at[1]:], "</"+string(letter)+">") {
+			continue
+		}
+		s.add(source[done:at[0]], open)
+		if open &^= e; !closes {
+			open |= e
+		}
+		s.tagged, done = s.tagged|e, at[1]
+	}
+	s.add(source[done:], open)
+	return s
+}
+
+func (s *styled) add(text string, e emphasis) {
+	s.text += text
+	for range len(text) {
+		s.emphasis = append(s.emphasis, e)
+	}
+}
+
+// slice is the bytes from one offset to another.
+func (s styled) slice(from, to int) styled {
+	return styled{s.text[from:to], s.emphasis[from:to], s.tagged}
+}
+
+// between is s with plain text before and after it.
+func (s styled) between(before, after string) styled {
+	whole := styled{tagged: s.tagged}
+	whole.add(before, 0)
+	whole.text, whole.emphasis = whole.text+s.text, append(whole.emphasis, s.emphasis...)
+	whole.add(after, 0)
+	return whole
+}
+
+// content makes the pieces of new text for a paragraph of a style, in the document's
+// typography. before is the text that it follows.
+func (s *Session) content(text styled, style, before string) func(properties string) []model.Piece {
+	var local match.Typography
+	local.Count(before)
+	typography := s.typography().Or(local)
+	return func(properties string) []model.Piece {
+		var pieces []model.Piece
+		previous, _ := utf8.DecodeLastRuneInString(" " + before)
+		for from, to := 0, 0; from < len(text.text); from = to {
+			for to < len(text.text) && text.emphasis[to] == text.emphasis[from] {
+				to++
+			}
+			words := typography.Apply(text.text[from:to], previous)
+			previous, _ = utf8.DecodeLastRuneInString(words)
+			run := &model.Run{Properties: text.format(from).apply(s.doc.Styles(), style, properties)}
+			pieces = append(pieces, model.TextPieces(words, run, nil)...)
+		}
+		return pieces
+	}
+}
+
+// format is what the tags ask of the text at an offset.
+func (s styled) format(at int) Format {
+	asked := func(e emphasis) *bool {
+		if s.tagged&e == 0 {
+			return nil
+		}
+		return new(s.emphasis[at]&e != 0)
+	}
+	return Format{Bold: asked(bold), Italic: asked(italic), Underline: asked(underline)}
+}

@@ -1,0 +1,250 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/redline"
+)
+
+// Position is how a tool is told where to put new blocks.
+type Position struct {
+	After        string `json:"after,omitempty" jsonschema:"The id of the paragraph to follow. To follow a whole clause, give its last sub-clause."`
+	Before       string `json:"before,omitempty" jsonschema:"Or the id of the paragraph to precede."`
+	OutsideTable bool   `json:"outside_table,omitempty" jsonschema:"Go after or before the whole table that this paragraph is in, not into its cell."`
+}
+
+// place is a Position that has been found.
+type place struct {
+	anchor       model.Node // the paragraph that was named
+	parent, next model.Node
+}
+
+func (s *Session) place(position Position) (place, error) {
+	doc, after := s.doc, position.After != ""
+	if after == (position.Before != "") {
+		return place{}, errors.New("give either after or before, with a paragraph's id")
+	}
+	name := cmp.Or(position.After, position.Before)
+	anchor, err := s.anyParagraph(name)
+	if err == nil && (!doc.Attached(anchor) || doc.Deleted(doc.Parent(anchor))) {
+		_, err = s.paragraph(name)
+	}
+	if err != nil {
+		return place{}, err
+	}
+	n := anchor
+	if table := doc.Ancestor(n, "w:tbl"); table != 0 && position.OutsideTable {
+		n = table
+	}
+	// At the edge of a content control, go outside it: it may allow only one paragraph.
+	for doc.Transparent(doc.Parent(n)) {
+		members := doc.Members(doc.Parent(n), "w:p", "w:tbl")
+		edge := members[0]
+		if after {
+			edge = members[len(members)-1]
+		}
+		if edge != anchor && edge != n || after && doc.BlockAfter(n) == 0 {
+			break
+		}
+		n = doc.Parent(n)
+	}
+	if !after {
+		return place{anchor, doc.Parent(n), n}, nil
+	}
+	next := doc.Next(n)
+	for strings.HasSuffix(doc.Name(next), "End") { // of a range that covers the paragraph
+		next = doc.Next(next)
+	}
+	return place{anchor, doc.Parent(n), next}, nil
+}
+
+type insertArgs struct {
+	Position
+	Paragraphs []string `json:"paragraphs" jsonschema:"The text of each new paragraph, without an automatic number. <b>, <i> and <u> tags give emphasis. In a list, each leading tab puts it one level deeper."`
+	Like       string   `json:"like,omitempty" jsonschema:"The id of a paragraph whose style and list level to copy. By default that of after or before."`
+	Style      string   `json:"style,omitempty" jsonschema:"A paragraph style's name, instead of copying a paragraph."`
+	Note
+}
+
+func (s *Session) insertParagraphs(args insertArgs) (string, error) {
+	at, err := s.place(args.Position)
+	if err != nil {
+		return "", err
+	}
+	pattern, err := s.pattern(at, args)
+	if err != nil {
+		return "", err
+	}
+	var added []model.Node
+	for _, text := range args.Paragraphs {
+		for _, line := range lines(text) {
+			n, err := s.insertParagraph(at, pattern, line)
+			if err != nil {
+				return "", err
+			}
+			added = append(added, n)
+		}
+	}
+	if len(added) == 0 {
+		return "", errors.New("paragraphs is empty; give the text of at least one")
+	}
+	return "Inserted " + s.names(added) + ".", nil
+}
+
+var lineEnds = regexp.MustCompile(`(\r?\n)+`)
+
+// lines cuts new text into paragraphs. There is always at least one.
+func lines(text string) []string { return lineEnds.Split(strings.Trim(text, "\r\n"), -1) }
+
+// pattern is the paragraph whose look new ones take.
+func (s *Session) pattern(at place, args insertArgs) (*model.Paragraph, error) {
+	if pattern, err := s.namedPattern(args.Style, args.Like); pattern != nil || err != nil {
+		return pattern, err
+	}
+	if s.doc.Ancestor(at.anchor, "w:tbl") != s.doc.Ancestor(at.parent, "w:tbl") {
+		return &model.Paragraph{}, nil
+	}
+	return s.doc.Paragraph(at.anchor), nil
+}
+
+func (s *Session) insertParagraph(at place, pattern *model.Paragraph, line string) (model.Node, error) {
+	if _, level, listed := s.doc.Lists().Resolve(pattern.Numbering()); listed && strings.HasPrefix(line, "\t") {
+		text := strings.TrimLeft(line, "\t")
+		deeper, err := s.atLevel(pattern, at.anchor, level+len(line)-len(text))
+		if err != nil {
+			return 0, err
+		}
+		pattern, line = deeper, text
+	}
+	n := s.doc.Insert(at.parent, at.next, s.newParagraph(pattern, line))
+	// Models often type the number that they expect, which would then show twice.
+	if marker := s.doc.Number(n).Marker; marker != "" {
+		for _, typed := range []string{marker, strings.TrimSuffix(marker, ".") + ".", strings.TrimSuffix(marker, ".")} {
+			if rest, ok := strings.CutPrefix(line, typed); ok && rest != strings.TrimLeft(rest, " \t") && strings.ContainsAny(typed, ".)•") {
+				s.doc.SetSource(n, s.newParagraph(pattern, strings.TrimLeft(rest, " \t")))
+				break
+			}
+		}
+	}
+	return n, nil
+}
+
+// newParagraph writes an inserted paragraph that looks like pattern.
+func (s *Session) newParagraph(pattern *model.Paragraph, text string) string {
+	properties := ooxml.Without(pattern.Properties, "w:pageBreakBefore")
+	pieces := s.content(parseStyled(text), pattern.Style(), "")(redline.Usual(pattern))
+	return s.writer.NewParagraph(properties, ooxml.Child(properties, "w:rPr"), pieces)
+}
+
+type deleteArgs struct {
+	Paragraphs []string `json:"paragraphs" jsonschema:"Their ids. \"p4-p9\" is a range, with any tables in it. Sub-clauses go only if they are named."`
+	Note
+}
+
+func (s *Session) deleteParagraphs(args deleteArgs) (string, error) {
+	blocks, err := s.blocks(args.Paragraphs)
+	if err != nil {
+		return "", err
+	}
+	paragraphs := slices.DeleteFunc(slices.Clone(blocks), func(n model.Node) bool { return s.doc.Name(n) != "w:p" })
+	result := "Deleted " + s.names(paragraphs)
+	if tables := len(blocks) - len(paragraphs); tables > 0 {
+		result += " and " + count(tables, "table")
+	}
+	s.writer.DeleteBlocks(blocks)
+	if kept := slices.DeleteFunc(paragraphs, func(n model.Node) bool { return !s.doc.Attached(n) || s.doc.Deleted(n) }); len(kept) > 0 {
+		result += ". Emptied but kept, for a section break, a field or the gap between tables: " + s.names(kept)
+	}
+	return result + ".", nil
+}
+
+type splitArgs struct {
+	Passage
+	Note
+}
+
+func (s *Session) splitParagraph(args splitArgs) (string, error) {
+	h, err := s.one(args.Passage)
+	if err != nil {
+		return "", err
+	}
+	head := strings.TrimRight(s.doc.Text(h.node)[:h.From], " ")
+	if head == "" {
+		return "", fmt.Errorf("those words start %s already", s.doc.ID(h.node))
+	}
+	rest, err := s.writer.Split(h.node, h.From)
+	if err != nil {
+		return "", err
+	}
+	if p := s.doc.Paragraph(h.node).Copy(); len(head) < h.From {
+		s.writer.Replace(p, redline.Replacement{From: len(head), To: h.From, Content: redline.Text("")})
+		s.writer.Commit(h.node, p)
+	}
+	return fmt.Sprintf("Split %s; the rest is %s.", s.name(h.node), s.name(rest)), nil
+}
+
+type joinArgs struct {
+	Paragraph string `json:"paragraph" jsonschema:"The id of the first of the two."`
+	Note
+}
+
+func (s *Session) joinParagraphs(args joinArgs) (string, error) {
+	n, err := s.paragraph(args.Paragraph)
+	if err != nil {
+		return "", err
+	}
+	if text := s.doc.Text(n); text != "" && text == strings.TrimRight(text, " \t\n") && s.doc.Name(s.doc.BlockAfter(n)) == "w:p" {
+		if following := s.doc.Text(s.doc.BlockAfter(n)); !strings.HasPrefix(following, " ") {
+			p := s.doc.Paragraph(n).Copy()
+			s.writer.Replace(p, redline.Replacement{From: len(text), To: len(text), Content: redline.Text(" ")})
+			s.writer.Commit(n, p)
+		}
+	}
+	next, err := s.writer.Join(n)
+	if err != nil {
+		return "", fmt.Errorf("%s cannot be joined to the next: %w", args.Paragraph, err)
+	}
+	return fmt.Sprintf("Joined %s and %s.", s.doc.ID(n), s.name(next)), nil
+}
+
+type moveArgs struct {
+	Paragraphs []string `json:"paragraphs" jsonschema:"Their ids, in order. \"p4-p9\" is a range."`
+	Position
+	Note
+}
+
+func (s *Session) moveParagraphs(args moveArgs) (string, error) {
+	blocks, err := s.blocks(args.Paragraphs)
+	if err != nil {
+		return "", err
+	}
+	at, err := s.place(args.Position)
+	if err != nil {
+		return "", err
+	}
+	for _, n := range blocks {
+		if s.doc.StoryOf(n) != s.doc.StoryOf(at.parent) {
+			return "", errors.New("paragraphs move only within one story; delete them and insert the text instead")
+		}
+		if slices.Contains(slices.Collect(s.doc.Paragraphs(n)), at.anchor) {
+			return "", fmt.Errorf("%s is among the paragraphs to move, so it cannot be where they go", s.doc.ID(at.anchor))
+		}
+	}
+	sources, _ := s.paragraphsOf(args.Paragraphs) // they were found above
+	moved, err := s.writer.Move(blocks, at.parent, at.next)
+	if err != nil {
+		return "", err
+	}
+	s.current().moved = map[model.Node]model.Node{}
+	for i, n := range sources[:min(len(sources), len(moved))] {
+		s.current().moved[n] = moved[i]
+	}
+	return "Moved. They are now " + s.names(moved) + ".", nil
+}

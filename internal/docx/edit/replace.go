@@ -1,0 +1,154 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/redline"
+	"docket/internal/docx/view"
+	"docket/internal/docx/worddiff"
+	"docket/schemas"
+)
+
+type replaceArgs struct {
+	Passage
+	With      string `json:"with" jsonschema:"What the words become; empty to delete them. It takes the formatting around it, unless it has <b>, <i> or <u> tags."`
+	All       bool   `json:"all,omitempty" jsonschema:"Replace every match, not just one."`
+	WholeWord bool   `json:"whole_word,omitempty" jsonschema:"Do not match part of a longer word."`
+	Note
+}
+
+func (s *Session) replaceText(args replaceArgs) (string, error) {
+	hits, found, err := s.locate(args.Passage, args.All, args.WholeWord)
+	if err != nil {
+		return "", err
+	}
+	with := args.With
+	if found != args.Find || strings.Contains(with, "<ref>") {
+		with = viewOnly(with)
+	}
+	text := parseStyled(with)
+	if emphasisTags.MatchString(found) { // the document itself has such tags as text
+		text = styled{}.between(ooxml.Legal(with), "")
+	}
+	var changed []model.Node
+	for len(hits) > 0 {
+		n := hits[0].node
+		end := 1
+		for end < len(hits) && hits[end].node == n {
+			end++
+		}
+		p := s.doc.Paragraph(n).Copy()
+		dropped := s.dropQuotedObjects(p, hits[:end], args.Find, args.With)
+		if s.rewrite(p, hits[:end], found, text) || dropped {
+			s.writer.Commit(n, p)
+			changed = append(changed, slices.Repeat([]model.Node{n}, end)...)
+		}
+		hits = hits[end:]
+	}
+	switch len(changed) {
+	case 0:
+		return "", fmt.Errorf("%w: the text says that already (to change only its formatting, use format_text)", errUnchanged)
+	case 1:
+		return "Replaced in " + s.showChanges(changed[0]), nil
+	}
+	return fmt.Sprintf("Replaced %s, in %s.", count(len(changed), "place"), s.names(slices.Compact(changed))), nil
+}
+
+// dropQuotedObjects deletes the notes and pictures at a match whose label, such
+// as [^2], is in the old words and not in the new.
+func (s *Session) dropQuotedObjects(p *model.Paragraph, hits []hit, find, with string) (dropped bool) {
+	if !strings.Contains(find, "[") {
+		return false
+	}
+	s.writer.Delete(p, func(i int) bool {
+		label := view.ObjectLabel(p.Pieces[i])
+		if label == "" || p.Pieces[i].Name == "w:fldChar" || !strings.Contains(find, label) || strings.Contains(with, label) {
+			return false
+		}
+		offset := p.Offset(i)
+		goes := slices.ContainsFunc(hits, func(h hit) bool { return h.From <= offset && offset <= h.To })
+		dropped = dropped || goes
+		return goes
+	})
+	return dropped
+}
+
+// rewrite makes ranges of a paragraph, which were quoted as found, say text. It
+// marks only the words that differ, and reports whether any did.
+func (s *Session) rewrite(p *model.Paragraph, hits []hit, found string, text styled) bool {
+	old := p.Text()
+	var replacements []redline.Replacement
+	done := 0
+	for i, h := range hits {
+		wide := match.WholeWords(old, h.Range)
+		if wide.From = max(wide.From, done); i+1 < len(hits) {
+			wide.To = min(wide.To, hits[i+1].From)
+		}
+		done = wide.To
+		passage, written := old[wide.From:wide.To], text.between(old[wide.From:h.From], old[h.To:wide.To])
+		edits := match.Changes(passage, written.text, old[h.From:h.To] == found)
+		// What is otherwise put down to retyping is meant, when it is the only difference asked for.
+		literal := len(edits) == 0 && found != text.text
+		if literal {
+			edits = worddiff.Diff(passage, written.text)
+		}
+		for _, e := range edits {
+			r := redline.Replacement{From: wide.From + e.From, To: wide.From + e.To}
+			r.Content = s.content(written.slice(e.NewFrom, e.NewTo), p.Style(), old[:r.From])
+			if literal {
+				r.Content = redline.Text(written.text[e.NewFrom:e.NewTo])
+			}
+			if e.From == len(passage) {
+				r.Leans = redline.Left
+			} else if e.To == 0 {
+				r.Leans = redline.Right
+			}
+			replacements = append(replacements, r)
+		}
+	}
+	s.writer.Replace(p, replacements...)
+	return len(replacements) > 0
+}
+
+// releaseControls readies the content controls whose text a call changed. Word
+// would otherwise go on treating the text as a prompt, or put back what the
+// control is bound to when it opens the file.
+func (s *Session) releaseControls(c *call) (result string) {
+	doc := s.doc
+	release := func(n model.Node, xml string) string {
+		for _, name := range []string{"w:showingPlcHdr", "w:dataBinding", "w15:dataBinding"} {
+			if setting := ooxml.Find(xml, name); setting != "" {
+				xml = strings.Replace(xml, setting, "", 1)
+				if name != "w:showingPlcHdr" {
+					result = "\nA content control was unlinked from its data, so that Word keeps the new text."
+					s.record(n, schemas.Edit{Kind: schemas.EditUnbind, Detail: "a content control was unlinked from its data"})
+				}
+			}
+		}
+		return xml
+	}
+	for _, n := range doc.Changed(c.before) {
+		if doc.Name(n) != "w:p" || !doc.Attached(n) {
+			continue
+		}
+		xml := doc.Source(n)
+		for _, piece := range doc.Paragraph(n).Pieces {
+			if !s.madeBy(c, piece.Insertion()) && !s.madeBy(c, piece.Deletion()) {
+				continue
+			}
+			if control := piece.Within("w:sdt"); control != nil && strings.Contains(xml, control.Start) {
+				xml = strings.Replace(xml, control.Start, release(n, control.Start), 1)
+			}
+			if settings := doc.Child(doc.Ancestor(n, "w:sdt"), "w:sdtPr"); settings != 0 {
+				doc.SetSource(settings, release(n, doc.Source(settings)))
+			}
+		}
+		doc.SetSource(n, xml)
+	}
+	return result
+}

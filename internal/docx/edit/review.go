@@ -1,0 +1,134 @@
+package edit
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/internal/docx/revisions"
+	"docket/internal/docx/view"
+	"docket/internal/tool"
+	"docket/schemas"
+)
+
+// ID is the id of a change or a comment. Models write it as a number as often as a string.
+type ID string
+
+// UnmarshalJSON reads a string or a whole number.
+func (id *ID) UnmarshalJSON(data []byte) error {
+	if len(bytes.Trim(data, "0123456789")) == 0 {
+		*id = ID(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(id))
+}
+
+// Pending lists the changes that were in the file and are still undecided.
+func (s *Session) Pending() []*revisions.Change {
+	return slices.DeleteFunc(revisions.List(s.doc), s.isOwn)
+}
+
+func (s *Session) isOwn(c *revisions.Change) bool {
+	return !slices.ContainsFunc(c.IDs, func(id string) bool {
+		return !s.writer.Owns(&model.Revision{ID: id, Author: c.Author, Date: c.Date})
+	}) || c.Author == "" && s.writer.Owns(&model.Revision{Name: "w:tblGridChange", ID: c.IDs[0]})
+}
+
+func describeChange(c *revisions.Change) string {
+	text := fmt.Sprintf("%s by %s", c.Kind, c.Author)
+	if c.Text != "" {
+		text += fmt.Sprintf(": %q", match.Start(c.Text, 300))
+	}
+	return text
+}
+
+type listChangesArgs struct {
+	Author string `json:"author,omitempty" jsonschema:"Only this author's."`
+	pageArgs
+}
+
+func (s *Session) listChanges(args listChangesArgs) (string, error) {
+	var lines []string
+	wanted := func(author string) bool { return args.Author == "" || strings.EqualFold(author, args.Author) }
+	for _, c := range s.Pending() {
+		if wanted(c.Author) {
+			lines = append(lines, fmt.Sprintf("change %s in %s: %s", c.IDs[0], s.whereIs(c.Paragraph), describeChange(c)))
+		}
+	}
+	for _, c := range s.doc.Comments() {
+		if wanted(c.Author) {
+			lines = append(lines, "in "+s.whereIs(c.Paragraph)+": "+view.DescribeComment(s.doc, c))
+		}
+	}
+	if len(lines) == 0 {
+		return "There are no such changes or comments. (get_diff shows your own edits.)", nil
+	}
+	return tool.Page(lines, args.Offset, 0, "changes and comments"), nil
+}
+
+func (s *Session) whereIs(n model.Node) string {
+	if n == 0 {
+		return "no paragraph"
+	}
+	return s.name(n)
+}
+
+type decideArgs struct {
+	Changes []ID   `json:"changes,omitempty" jsonschema:"Their ids. A replacement is two changes: name both."`
+	Author  string `json:"author,omitempty" jsonschema:"Or all the changes of this author."`
+	Note
+}
+
+func deciding(decision revisions.Decision) func(*Session, decideArgs) (string, error) {
+	kind, done := schemas.EditAccept, "Accepted"
+	if decision == revisions.Reject {
+		kind, done = schemas.EditReject, "Rejected"
+	}
+	return func(s *Session, args decideArgs) (string, error) {
+		changes, err := s.chosenChanges(args)
+		if err != nil {
+			return "", err
+		}
+		var lines []string
+		for _, c := range changes {
+			lines = append(lines, fmt.Sprintf("%s, in %s", describeChange(c), s.whereIs(c.Paragraph)))
+			s.record(c.Paragraph, schemas.Edit{Kind: kind, Detail: describeChange(c), Changes: c.IDs})
+		}
+		err = revisions.Resolve(s.doc, decision, revisions.Of(changes))
+		return done + ":\n" + tool.Page(lines, 0, 0, "changes"), err
+	}
+}
+
+func (s *Session) chosenChanges(args decideArgs) ([]*revisions.Change, error) {
+	if len(args.Changes) == 0 && args.Author == "" {
+		return nil, errors.New("give changes, or author; list_changes shows them")
+	}
+	ids := make([]string, len(args.Changes))
+	for i, id := range args.Changes {
+		ids[i] = string(id)
+	}
+	return revisions.Choose(s.Pending(), args.Author, ids)
+}
+
+type undoArgs struct {
+	Steps int `json:"steps,omitempty" jsonschema:"How many calls to undo, 1 by default."`
+}
+
+func undo(_ context.Context, s *Session, args undoArgs) (string, error) {
+	steps := max(args.Steps, 1)
+	if steps > len(s.calls) {
+		return "", fmt.Errorf("there is no more than %s to undo", count(len(s.calls), "call"))
+	}
+	var undone []string
+	for range steps {
+		undone = append(undone, s.current().tool)
+		s.takeBack()
+	}
+	return "Undid " + strings.Join(undone, ", ") + ".", nil
+}

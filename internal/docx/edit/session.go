@@ -1,0 +1,201 @@
+// Package edit is the Word engine's front door: a document that is open for
+// editing, and the tools that an agent, an MCP client or an edits file uses on it.
+//
+// A Session holds the file as it was opened and a working copy in which every
+// edit is a tracked change. Nothing here reads a clock or draws a random
+// number, so the same calls on the same file always give the same ids and bytes.
+package edit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/redline"
+	"docket/internal/docx/revisions"
+	"docket/internal/tool"
+	"docket/schemas"
+)
+
+// DefaultAuthor is whose name changes carry unless another is given.
+const DefaultAuthor = "Docket"
+
+// Options say whose changes a session makes, and when.
+type Options struct {
+	Author string
+	Date   time.Time
+}
+
+// Session is a document that is being edited. Read-only tools, Edits, Save and
+// Clone may run at once, and any other tool must run alone.
+type Session struct {
+	*base
+	doc    *model.Document
+	writer redline.Writer
+	calls  []call
+	source string
+}
+
+// call is a tool call that changed the document.
+type call struct {
+	tool, source string
+	Note
+	before model.Checkpoint
+	// firstID is the lowest id that it can have used, and those of the next call are higher than its own.
+	firstID   int
+	commentID string
+	untracked []schemas.Edit
+	// moved gives the new paragraph for each that the call moved.
+	moved map[model.Node]model.Node
+}
+
+// Open starts a session on a .docx file. It keeps data, which must not change.
+// Every error is an input error.
+func Open(data []byte, options Options) (*Session, error) {
+	doc, err := model.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	return New(doc, options), nil
+}
+
+// New starts a session on a document that has not been changed since it was
+// opened, and must not be from now on. Any number of sessions may share one.
+func New(original *model.Document, options Options) *Session {
+	doc := original.Clone()
+	return &Session{base: newBase(original), doc: doc, writer: redline.NewWriter(doc, cmp.Or(options.Author, DefaultAuthor), options.Date)}
+}
+
+// Clone returns an independent copy of the session, which shares all that has not been edited.
+func (s *Session) Clone() *Session {
+	clone := *s
+	clone.doc, clone.calls = s.doc.Clone(), slices.Clone(s.calls)
+	clone.writer = s.writer.On(clone.doc)
+	return &clone
+}
+
+// SetSource labels the calls that follow. Each of their edits has the label among its Sources.
+func (s *Session) SetSource(label string) { s.source = label }
+
+// SetSeries gives the paragraphs that are added from now on ids of their own:
+// see model.Document.SetSeries.
+func (s *Session) SetSeries(name string) { s.doc.SetSeries(name) }
+
+// Original is the document as it was opened. It must not be changed.
+func (s *Session) Original() *model.Document { return s.original }
+
+// Document is the working copy, with the session's edits as tracked changes. It
+// must not be changed.
+func (s *Session) Document() *model.Document { return s.doc }
+
+// Owns reports whether a revision is one of the session's own.
+func (s *Session) Owns(r *model.Revision) bool { return s.writer.Owns(r) }
+
+// Changed reports whether any call that changed the document still stands.
+func (s *Session) Changed() bool { return len(s.calls) > 0 }
+
+// Redline returns the document with the session's edits as tracked changes.
+func (s *Session) Redline() ([]byte, error) {
+	doc, _ := s.settled()
+	return doc.Save()
+}
+
+// Clean returns the document with the session's edits written straight in.
+// Comments, and changes that were pending in the file, stay.
+func (s *Session) Clean() ([]byte, error) {
+	doc, _ := s.settled()
+	if err := revisions.Resolve(doc, revisions.Accept, s.writer.On(doc).Owns); err != nil {
+		return nil, fmt.Errorf("writing the edits in: %w", err)
+	}
+	return doc.Save()
+}
+
+// Save is Clean or Redline.
+func (s *Session) Save(clean bool) ([]byte, error) {
+	if clean {
+		return s.Clean()
+	}
+	return s.Redline()
+}
+
+func (s *Session) settled() (*model.Document, map[string][]string) {
+	doc := s.doc.Clone()
+	return doc, s.writer.On(doc).Settle()
+}
+
+// Note is what any editing tool takes beside its own arguments.
+type Note struct {
+	Comment string `json:"comment,omitempty" jsonschema:"A Word comment on this change. The other side will read it."`
+	Reason  string `json:"reason,omitempty" jsonschema:"Why, for our side only. It is never put in the document."`
+}
+
+func (n Note) note() Note { return n }
+
+// errUnchanged ends a call that is in order but has nothing to do. It is not a refusal.
+var errUnchanged = errors.New("nothing was changed")
+
+// editing defines a tool that changes the document: wholly, or not at all if it refuses.
+func editing[A any](name, description string, run func(*Session, A) (string, error)) tool.Def[*Session] {
+	return tool.New(name, description, func(_ context.Context, s *Session, args A) (string, error) {
+		c := call{tool: name, source: s.source, before: s.doc.Checkpoint(), firstID: s.doc.NextID()}
+		if noted, ok := any(args).(interface{ note() Note }); ok {
+			c.Note = noted.note()
+		}
+		s.calls = append(s.calls, c)
+		result, err := run(s, args)
+		if err == nil {
+			result, err = s.finish(result)
+		}
+		if err != nil {
+			s.takeBack()
+			if errors.Is(err, errUnchanged) {
+				return err.Error(), nil
+			}
+			return "", err
+		}
+		return result, nil
+	})
+}
+
+// reading defines a tool that leaves the document as it is.
+func reading[A any](name, description string, run func(*Session, A) (string, error)) tool.Def[*Session] {
+	return tool.NewReader(name, description, func(_ context.Context, s *Session, args A) (string, error) { return run(s, args) })
+}
+
+// current is the call that is running.
+func (s *Session) current() *call { return &s.calls[len(s.calls)-1] }
+
+// takeBack undoes the last call.
+func (s *Session) takeBack() {
+	s.doc.Rollback(s.current().before)
+	s.calls = s.calls[:len(s.calls)-1]
+}
+
+// finish does what follows from any edit, and adds it to the tool's result.
+func (s *Session) finish(result string) (string, error) {
+	c := s.current()
+	if c.Comment != "" && c.commentID == "" {
+		if err := s.commentOnCall(c); err != nil {
+			return "", err
+		}
+	}
+	result += s.releaseControls(c)
+	if s.doc.Renumbered(c.before) {
+		result += s.followReferences()
+	}
+	return result, nil
+}
+
+// record notes something that the running call did which leaves no tracked change.
+func (s *Session) record(n model.Node, e schemas.Edit) {
+	c := s.current()
+	if n != 0 {
+		e.Story, e.Paragraph, e.Clause = s.doc.StoryOf(n).Kind, s.doc.ID(n), s.clause(n)
+	}
+	c.explain(&e)
+	c.untracked = append(c.untracked, e)
+}

@@ -1,0 +1,187 @@
+package redline
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+)
+
+// Move moves paragraphs and tables of one story into parent, before the child
+// next, and returns the paragraphs at the new place. A paragraph of plain text and
+// fields is marked as moved. Word's move markup is fragile around anything more,
+// so the rest is deleted and inserted.
+func (w Writer) Move(blocks []model.Node, parent, next model.Node) ([]model.Node, error) {
+	doc := w.Doc
+	var copies []*model.Paragraph
+	for _, block := range blocks {
+		for n := range doc.Paragraphs(block) {
+			if ooxml.Child(doc.Paragraph(n).Properties, "w:sectPr") != "" {
+				return nil, fmt.Errorf("%s ends a section, and a section break cannot be moved", doc.ID(n))
+			}
+			copies = append(copies, doc.Paragraph(n))
+		}
+	}
+	if len(unpairedFieldPieces(copies)) > 0 {
+		return nil, errors.New("they hold only part of a field, such as a table of contents")
+	}
+	var moved, deleted []model.Node
+	for _, block := range blocks {
+		var n model.Node
+		if w.isPlain(block) {
+			n = w.moveParagraph(block, parent, next)
+		} else {
+			n, deleted = doc.Insert(parent, next, w.InsertedCopy(block)), append(deleted, block)
+		}
+		if doc.Name(n) == "w:p" {
+			moved = append(moved, n)
+		} else {
+			moved = slices.AppendSeq(moved, doc.Paragraphs(n))
+		}
+	}
+	w.DeleteBlocks(deleted)
+	return moved, nil
+}
+
+func (w Writer) isPlain(block model.Node) bool {
+	if w.Doc.Name(block) != "w:p" || w.partsTables(block) || strings.Contains(w.Doc.Source(block), "w:author=") {
+		return false
+	}
+	return !slices.ContainsFunc(w.Doc.Paragraph(block).Pieces, func(piece model.Piece) bool {
+		return piece.In != nil || piece.IsContent() && piece.Text == "" && piece.Name != "w:fldChar" && piece.Name != "w:instrText"
+	})
+}
+
+func (w Writer) moveParagraph(n, parent, next model.Node) model.Node {
+	doc := w.Doc
+	from := doc.Paragraph(n).Copy()
+	to := &model.Paragraph{Properties: from.Properties, Pieces: w.copyPieces(from.Pieces)}
+	name := "move" + doc.NewID()
+	mark := func(p *model.Paragraph, kind string, chosen func(model.Piece) bool) (end string) {
+		start := ooxml.SetAttr(w.Mark(kind+"RangeStart"), "w:name", name)
+		if w.Date == "" { // a range must have one
+			start = ooxml.SetAttr(start, "w:date", "1980-01-01T00:00:00Z")
+		}
+		var in *model.Wrapper
+		for i, piece := range p.Pieces {
+			if !chosen(piece) {
+				in = nil
+			} else if in == nil {
+				in = w.Wrapper(kind, nil)
+			}
+			p.Pieces[i].In = in
+		}
+		p.Pieces = slices.Insert(p.Pieces, 0, model.Piece{Name: kind + "RangeStart", XML: start})
+		MarkParagraph(p, w.Mark(kind))
+		return ooxml.Tag(kind+"RangeEnd", "w:id", ooxml.Attr(start, "w:id"))
+	}
+	// Each range ends after its paragraph, so as to take in the mark.
+	doc.InsertAfter(n, mark(from, "w:moveFrom", model.Piece.IsContent))
+	doc.SetParagraph(n, from)
+	end := mark(to, "w:moveTo", func(model.Piece) bool { return true })
+	moved := doc.Insert(parent, next, doc.Format(to)[0])
+	doc.InsertAfter(moved, end)
+	return moved
+}
+
+// MovedBookmark names the bookmark that takes the place of another in a moved
+// paragraph. The old one has to stay where it is, in case the move is rejected.
+func MovedBookmark(name string) string {
+	return "_RefMoved" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 10)
+}
+
+var drawingIDs = regexp.MustCompile(`(<wp:docPr [^>]*?\bid=")\d+`)
+
+// copyPieces copies the content of a paragraph as it now reads, with no
+// revision, and with notes, bookmarks and ids of its own.
+func (w Writer) copyPieces(pieces []model.Piece) []model.Piece {
+	pieces = slices.DeleteFunc(slices.Clone(pieces), func(piece model.Piece) bool { return piece.Deletion() != nil })
+	for i := range pieces {
+		// Links and controls stay as their text: their tags cannot be tracked as inserted.
+		if pieces[i].In = nil; pieces[i].Run != nil {
+			pieces[i].Run = &model.Run{Properties: Plain(pieces[i].Properties())}
+		}
+	}
+	var copied, ends []model.Piece
+	for _, piece := range pieces {
+		switch name := ooxml.Attr(piece.XML, "w:name"); {
+		case piece.Name == "w:bookmarkStart" && name != "_GoBack" && !strings.HasPrefix(name, "_Toc"):
+			id := w.Doc.NewID()
+			copied = append(copied, model.Piece{Name: piece.Name, XML: ooxml.Tag(piece.Name, "w:id", id, "w:name", MovedBookmark(name))})
+			ends = append(ends, model.Piece{Name: "w:bookmarkEnd", XML: ooxml.Tag("w:bookmarkEnd", "w:id", id)})
+		case w.Doc.NoteOf(piece) != 0:
+			piece.XML = ooxml.SetAttr(piece.XML, "w:id", w.copyNote(w.Doc.NoteOf(piece)))
+			copied = append(copied, piece)
+		case piece.IsContent():
+			piece.XML = drawingIDs.ReplaceAllStringFunc(w.Doc.Expand(piece.XML), func(start string) string {
+				const beyondWords = 2_100_000_000 // Word counts its own up from 1
+				id, _ := strconv.Atoi(w.Doc.NewID())
+				return strings.TrimRight(start, "0123456789") + strconv.Itoa(beyondWords+id%40_000_000)
+			})
+			copied = append(copied, piece)
+		}
+	}
+	return append(copied, ends...)
+}
+
+// NewNoteID is an id that no note in the story has.
+func NewNoteID(doc *model.Document, story model.Node) string {
+	next := 1
+	for note := range doc.Children(story) {
+		id, _ := strconv.Atoi(ooxml.Attr(doc.StartTag(note), "w:id"))
+		next = max(next, id+1)
+	}
+	return strconv.Itoa(next)
+}
+
+func (w Writer) copyNote(note model.Node) (id string) {
+	doc := w.Doc
+	id = NewNoteID(doc, doc.Parent(note))
+	doc.Insert(doc.Parent(note), 0, ooxml.Append(ooxml.Tag(doc.Name(note), "w:id", id), w.InsertedContent(note)))
+	return id
+}
+
+func (w Writer) insertedContent(container model.Node) string {
+	xml := ""
+	for _, block := range w.Doc.Members(container, "w:p", "w:tbl") {
+		if !w.gone(block) {
+			xml += w.InsertedCopy(block)
+		}
+	}
+	if !strings.HasSuffix(xml, "</w:p>") {
+		xml += w.NewParagraph("", "", nil)
+	}
+	return xml
+}
+
+// insertedCopy writes a paragraph or table, as it now reads, as an insertion.
+func (w Writer) insertedCopy(block model.Node) string {
+	doc := w.Doc
+	if doc.Name(block) == "w:p" {
+		p := doc.Paragraph(block).Copy()
+		spellOutFields(p, func(model.Field) bool { return true })
+		w.spellOutLinks(p, doc.StoryOf(block))
+		return w.NewParagraph(p.Properties, ooxml.Child(p.Properties, "w:rPr"), w.copyPieces(p.Pieces))
+	}
+	xml := "<w:tbl>" + ooxml.Append("<w:tblPr/>", ooxml.Content(doc.Properties(block), "w:tblPrChange")) +
+		ooxml.Append("<w:tblGrid/>", ooxml.Content(doc.Source(doc.Child(block, "w:tblGrid")), "w:tblGridChange"))
+	for _, row := range doc.Members(block, "w:tr") {
+		if doc.Deleted(row) {
+			continue
+		}
+		xml += "<w:tr>" + ooxml.SetChild(Plain(doc.Properties(row)), "w:trPr", w.Mark("w:ins"))
+		for _, cell := range doc.Members(row, "w:tc") {
+			if !doc.Deleted(cell) {
+				xml += "<w:tc>" + Plain(doc.Properties(cell)) + w.InsertedContent(cell) + "</w:tc>"
+			}
+		}
+		xml += "</w:tr>"
+	}
+	return xml + "</w:tbl>"
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/docx/revisions"
+	"docket/internal/fault"
+	"docket/internal/files"
+)
+
+// decided is the result of docx accept and docx reject.
+type decided struct {
+	Output string `json:"output"`
+	// Resolved and Pending count changes.
+	Resolved int `json:"resolved"`
+	Pending  int `json:"pending"`
+}
+
+func docxDecideCommand(decision revisions.Decision) *cobra.Command {
+	name, verb, done := "accept", "Accept", "Accepted"
+	if decision == revisions.Reject {
+		name, verb, done = "reject", "Reject", "Rejected"
+	}
+	var output, author string
+	var ids []string
+	cmd := &cobra.Command{
+		Use:   name + " FILE -o OUT",
+		Short: verb + " tracked changes: all, one author's, or some by id",
+		Long:  verb + "s tracked changes, and leaves any others pending. \"docket docx read FILE --view markup\" shows their ids and authors.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := files.RefuseOverwrite(output, args[0]); err != nil {
+				return err
+			}
+			doc, err := openDocx(args[0])
+			if err != nil {
+				return err
+			}
+			chosen, err := revisions.Choose(revisions.List(doc), author, ids)
+			if err != nil {
+				return fault.Inputf("%s: %w", args[0], err)
+			}
+			selected := revisions.All
+			if len(ids) > 0 {
+				selected = revisions.Of(chosen)
+			} else if author != "" {
+				selected = revisions.ByAuthor(chosen[0].Author)
+			}
+			if err := revisions.Resolve(doc, decision, selected); err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			if err := saveDocx(doc, output); err != nil {
+				return err
+			}
+			result := decided{output, len(chosen), len(revisions.List(doc))}
+			return show(cmd, result, func(w io.Writer) {
+				fmt.Fprintf(w, "%s %s, and left %d pending. Wrote %s\n", done, plural(result.Resolved, "change"), result.Pending, output)
+			})
+		},
+	}
+	requireDocxOutput(cmd, &output)
+	cmd.Flags().StringVar(&author, "author", "", "only this author's changes")
+	cmd.Flags().StringSliceVar(&ids, "change", nil, "only the change with this id (may be repeated)")
+	return cmd
+}

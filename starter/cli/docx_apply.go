@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/docx/edit"
+	"docket/internal/files"
+	"docket/internal/settings"
+	"docket/schemas"
+)
+
+// applied is the result of docx apply.
+type applied struct {
+	Output string         `json:"output"`
+	Edits  []schemas.Edit `json:"edits"`
+	// Results are what each tool call said.
+	Results         []string `json:"results"`
+	StaleReferences []string `json:"stale_references,omitempty"`
+}
+
+func docxApplyCommand() *cobra.Command {
+	var output, author string
+	var clean bool
+	cmd := &cobra.Command{
+		Use:   "apply FILE EDITS.json -o OUT",
+		Short: "Make a list of edits in a Word file, as tracked changes",
+		Long: "Runs the agent's own tools from a file, in order, and writes the result only if all succeed:\n\n" +
+			`  [{"tool": "replace_text", "find": "thirty (30) days", "with": "sixty (60) days"}]` + "\n\n" +
+			"The tools are:\n" + docxToolList(),
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := files.RefuseOverwrite(output, args...); err != nil {
+				return err
+			}
+			doc, err := openDocx(args[0])
+			if err != nil {
+				return err
+			}
+			steps, err := readSteps(args[1])
+			if err != nil {
+				return err
+			}
+			session := edit.New(doc, edit.Options{Author: author, Date: time.Now()})
+			results, err := session.Apply(cmd.Context(), steps)
+			if err != nil {
+				return fmt.Errorf("%s: nothing was written: %w", args[1], err)
+			}
+			document, err := session.Save(clean)
+			if err != nil {
+				return err
+			}
+			if err := files.Write(output, document); err != nil {
+				return err
+			}
+			result := applied{output, session.Edits(), results, session.StaleReferences()}
+			return show(cmd, result, func(w io.Writer) { result.print(w, steps) })
+		},
+	}
+	requireDocxOutput(cmd, &output)
+	cmd.Flags().StringVar(&author, "author", edit.DefaultAuthor, "the name on the changes")
+	cmd.Flags().BoolVar(&clean, "clean", false, "write the edits straight in, untracked")
+	return cmd
+}
+
+func docxToolList() string {
+	list := ""
+	for i, def := range edit.Tools {
+		if i%5 == 0 {
+			list += "\n "
+		}
+		list += " " + def.Name
+	}
+	return list
+}
+
+func readSteps(path string) ([]edit.Step, error) {
+	data, err := files.Read(path, settings.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := edit.ParseSteps(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return steps, nil
+}
+
+func (a applied) print(w io.Writer, steps []edit.Step) {
+	for i, step := range steps {
+		if def, err := edit.Tools.Find(step.Tool); err == nil && def.ReadOnly {
+			fmt.Fprintf(w, "%s:\n%s\n\n", step.Tool, a.Results[i])
+		}
+	}
+	for _, e := range a.Edits {
+		fmt.Fprintln(w, edit.Describe(e))
+	}
+	for _, stale := range a.StaleReferences {
+		fmt.Fprintln(w, "Stale reference:", stale)
+	}
+	fmt.Fprintf(w, "Wrote %s, with %s.\n", a.Output, plural(len(a.Edits), "edit"))
+}
