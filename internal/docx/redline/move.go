@@ -37,7 +37,7 @@ func (w Writer) Move(blocks []model.Node, parent, next model.Node) ([]model.Node
 		if w.isPlain(block) {
 			n = w.moveParagraph(block, parent, next)
 		} else {
-			n, deleted = doc.Insert(parent, next, w.InsertedCopy(block)), append(deleted, block)
+			n, deleted = doc.Insert(parent, next, w.insertedCopy(block)), append(deleted, block)
 		}
 		if doc.Name(n) == "w:p" {
 			moved = append(moved, n)
@@ -143,7 +143,7 @@ func NewNoteID(doc *model.Document, story model.Node) string {
 func (w Writer) copyNote(note model.Node) (id string) {
 	doc := w.Doc
 	id = NewNoteID(doc, doc.Parent(note))
-	doc.Insert(doc.Parent(note), 0, ooxml.Append(ooxml.Tag(doc.Name(note), "w:id", id), w.InsertedContent(note)))
+	doc.Insert(doc.Parent(note), 0, ooxml.Append(ooxml.Tag(doc.Name(note), "w:id", id), w.insertedContent(note)))
 	return id
 }
 
@@ -151,7 +151,7 @@ func (w Writer) insertedContent(container model.Node) string {
 	xml := ""
 	for _, block := range w.Doc.Members(container, "w:p", "w:tbl") {
 		if !w.gone(block) {
-			xml += w.InsertedCopy(block)
+			xml += w.insertedCopy(block)
 		}
 	}
 	if !strings.HasSuffix(xml, "</w:p>") {
@@ -178,7 +178,7 @@ func (w Writer) insertedCopy(block model.Node) string {
 		xml += "<w:tr>" + ooxml.SetChild(Plain(doc.Properties(row)), "w:trPr", w.Mark("w:ins"))
 		for _, cell := range doc.Members(row, "w:tc") {
 			if !doc.Deleted(cell) {
-				xml += "<w:tc>" + Plain(doc.Properties(cell)) + w.InsertedContent(cell) + "</w:tc>"
+				xml += "<w:tc>" + Plain(doc.Properties(cell)) + w.insertedContent(cell) + "</w:tc>"
 			}
 		}
 		xml += "</w:tr>"
