@@ -50,12 +50,13 @@ func (s *Session) commentOnCall(c *call) (err error) {
 		return nil
 	}
 	doc := s.doc
+	madeByCall := func(r *model.Revision) bool { return s.madeBy(c, r) }
 	var chosen model.Node
 	for _, n := range doc.Changed(c.before) {
 		if doc.Name(n) != "w:p" || !doc.Attached(n) || doc.StoryOf(n).Kind == model.Comment {
 			continue
 		}
-		marked := slices.ContainsFunc(revisions.In(doc.Source(n)), func(r *model.Revision) bool { return s.madeBy(c, r) })
+		marked := slices.ContainsFunc(revisions.In(doc.Source(n)), madeByCall)
 		if chosen == 0 || marked {
 			chosen = n
 		}
@@ -69,13 +70,14 @@ func (s *Session) commentOnCall(c *call) (err error) {
 	p := doc.Paragraph(chosen).Copy()
 	i, j := len(p.Pieces), 0
 	for k, piece := range p.Pieces {
-		if s.madeBy(c, piece.Insertion()) || s.madeBy(c, piece.Deletion()) || s.madeBy(c, model.ReadRevision(ooxml.Child(piece.Properties(), "w:rPrChange"))) {
+		if slices.ContainsFunc(piece.Revisions(), madeByCall) {
 			i, j = min(i, k), k+1
 		}
 	}
 	if j == 0 {
 		i, j = 0, len(p.Pieces)
 	}
+	c.commentOn = chosen
 	c.commentID, err = s.comment(chosen, p, i, j, c.Comment)
 	return err
 }

@@ -16,13 +16,18 @@ import (
 // Edits lists how the document differs from the file that was opened: the
 // tracked changes in reading order, then what left no mark, in the order done.
 func (s *Session) Edits() []schemas.Edit {
-	g := generator{Session: s, changed: map[model.Node]bool{}}
+	g := generator{Session: s, changed: map[model.Node]bool{}, commented: map[*call]*generated{}}
 	for _, n := range s.doc.Changed(model.Checkpoint{}) {
 		g.changed[n] = true
 	}
 	for _, story := range s.doc.Stories() {
 		g.index = 0
 		g.block(story.Root)
+	}
+	for i := range s.calls {
+		if c := &s.calls[i]; g.commented[c] != nil {
+			g.commented[c].Comment, g.commented[c].CommentID = c.Comment, c.commentID
+		}
 	}
 	_, settledIDs := s.settled()
 	edits := []schemas.Edit{}
@@ -64,9 +69,6 @@ func (s *Session) madeBy(c *call, r *model.Revision) bool {
 func (c *call) explain(e *schemas.Edit) {
 	if !strings.Contains(e.Reason, c.Reason) {
 		e.Reason = strings.TrimSpace(e.Reason + " " + c.Reason)
-	}
-	if e.Comment == "" && c.Comment != "" {
-		e.Comment, e.CommentID = c.Comment, c.commentID
 	}
 	if c.source != "" && !slices.Contains(e.Sources, c.source) {
 		e.Sources = append(e.Sources, c.source)
@@ -120,6 +122,8 @@ type generator struct {
 	changed map[model.Node]bool
 	edits   []*generated
 	index   int
+	// commented is the edit that each call's comment is on.
+	commented map[*call]*generated
 	// whole is the edit of the row that is being walked, if it was inserted or deleted.
 	whole *generated
 }
@@ -164,7 +168,11 @@ func (g *generator) add(e *generated, ids ...string) {
 	for _, id := range ids {
 		if !slices.Contains(e.Changes, id) {
 			e.Changes = append(e.Changes, id)
-			g.callOf(id).explain(&e.Edit)
+			c := g.callOf(id)
+			c.explain(&e.Edit)
+			if c.commentID != "" && (g.commented[c] == nil || e.node == c.commentOn && g.commented[c].node != e.node) {
+				g.commented[c] = e
+			}
 		}
 	}
 }

@@ -48,6 +48,7 @@ type call struct {
 	// firstID is the lowest id that it can have used, and those of the next call are higher than its own.
 	firstID   int
 	commentID string
+	commentOn model.Node
 	untracked []schemas.Edit
 	// moved gives the new paragraph for each that the call moved.
 	moved map[model.Node]model.Node
@@ -196,6 +197,8 @@ func (s *Session) record(n model.Node, e schemas.Edit) {
 	if n != 0 {
 		e.Story, e.Paragraph, e.Clause = s.doc.StoryOf(n).Kind, s.doc.ID(n), s.clause(n)
 	}
-	c.explain(&e)
+	if c.explain(&e); e.Comment == "" && len(c.untracked) == 0 {
+		e.Comment = c.Comment
+	}
 	c.untracked = append(c.untracked, e)
 }

@@ -101,6 +101,21 @@ func (p Piece) revision(is func(*Revision) bool) *Revision {
 	return nil
 }
 
+// Revisions lists the pending changes of the piece: those around it, outermost
+// first, then any change of its formatting.
+func (p Piece) Revisions() []*Revision {
+	var revisions []*Revision
+	for w := p.In; w != nil; w = w.Parent {
+		if w.Revision != nil {
+			revisions = slices.Insert(revisions, 0, w.Revision)
+		}
+	}
+	if change := ooxml.Child(p.Properties(), "w:rPrChange"); change != "" {
+		revisions = append(revisions, ReadRevision(change))
+	}
+	return revisions
+}
+
 // Within is the innermost wrapper of a name around the piece, or nil.
 func (p Piece) Within(name string) *Wrapper {
 	w := p.In

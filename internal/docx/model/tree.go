@@ -186,8 +186,13 @@ func (d *Document) Paragraphs(n Node) iter.Seq[Node] {
 	}
 }
 
-// ID is a paragraph's id, such as "p12".
-func (d *Document) ID(paragraph Node) string { return d.links[paragraph].id }
+// ID is a paragraph's id, such as "p12", and "" for no node.
+func (d *Document) ID(paragraph Node) string {
+	if paragraph == 0 {
+		return ""
+	}
+	return d.links[paragraph].id
+}
 
 // ByID finds a paragraph. It is 0 if there never was one of that id, and need not
 // be Attached.

@@ -166,16 +166,7 @@ func (l *lister) block(n model.Node, whole *Change) {
 func (l *lister) pieces(p *model.Paragraph, whole *Change) {
 	l.open = nil
 	for _, piece := range p.Pieces {
-		var marks []*model.Revision
-		for w := piece.In; w != nil; w = w.Parent {
-			if w.Revision != nil {
-				marks = slices.Insert(marks, 0, w.Revision)
-			}
-		}
-		if change := model.ReadRevision(ooxml.Child(piece.Properties(), "w:rPrChange")); change != nil {
-			marks = append(marks, change)
-		}
-		if len(marks) > 0 || piece.IsContent() {
+		if marks := piece.Revisions(); len(marks) > 0 || piece.IsContent() {
 			l.mark(marks, piece.Text, whole)
 		}
 		for _, note := range references(piece.XML) {

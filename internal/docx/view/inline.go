@@ -85,13 +85,10 @@ func (v inline) paragraph(p *model.Paragraph) string {
 
 func (v inline) changeTags(piece model.Piece) []tag {
 	var tags []tag
-	for w := piece.In; w != nil; w = w.Parent {
-		if w.Revision != nil && !v.isSettled(w.Revision) {
-			tags = slices.Insert(tags, 0, v.revisionTag(w.Revision))
+	for _, r := range piece.Revisions() {
+		if !v.isSettled(r) && (r.Name != "w:rPrChange" || !v.changesOnly) {
+			tags = append(tags, v.revisionTag(r))
 		}
-	}
-	if change := model.ReadRevision(ooxml.Child(piece.Properties(), "w:rPrChange")); change != nil && !v.isSettled(change) && !v.changesOnly {
-		tags = append(tags, v.revisionTag(change))
 	}
 	return tags
 }

@@ -49,7 +49,7 @@ func Strings(lines []Line) []string {
 
 // Lines is the text view, as Legend describes it.
 func Lines(doc *model.Document, options Options) []Line {
-	w := lineWriter{inline: inline{doc: doc, settled: options.Settled, names: changeNames(doc)}, styles: options.Styles}
+	w := lineWriter{inline: inline{doc: doc, settled: options.Settled, names: changeNames(revisions.List(doc))}, styles: options.Styles}
 	w.comments = commentLines(doc)
 	for _, story := range doc.Stories() {
 		if story.Kind == model.Comment {
@@ -68,9 +68,9 @@ func Lines(doc *model.Document, options Options) []Line {
 	return w.lines
 }
 
-func changeNames(doc *model.Document) map[string]string {
+func changeNames(changes []*revisions.Change) map[string]string {
 	names := map[string]string{}
-	for _, change := range revisions.List(doc) {
+	for _, change := range changes {
 		for _, id := range change.IDs {
 			names[id] = change.IDs[0]
 		}
