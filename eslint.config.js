@@ -20,5 +20,6 @@ export default [
       ],
     },
   },
+  { files: ["web/addin/**"], languageOptions: { globals: { Office: "readonly", Word: "readonly" } } },
   { files: ["e2e/**", "bench/**"], languageOptions: { globals: globals.node } },
 ];

@@ -50,6 +50,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(docx, pricing, lab, mcp)
 	root.AddCommand(newVault())
 
+	root.AddCommand(group("addin", "Set up the Word add-in", newAddinManifest()))
+
 	return root
 }
 

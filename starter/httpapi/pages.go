@@ -19,7 +19,8 @@ import (
 const (
 	ownFilesOnly    = "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
 	workspacePolicy = ownFilesOnly + "script-src 'self'; require-trusted-types-for 'script'; frame-ancestors 'none'"
-	addinPolicy     = ownFilesOnly + "script-src 'self' https://appsforoffice.microsoft.com; frame-ancestors 'none'"
+	addinPolicy     = ownFilesOnly + "script-src 'self' https://appsforoffice.microsoft.com https://ajax.aspnetcdn.com; frame-ancestors " +
+		"https://*.officeapps.live.com https://onedrive.live.com https://*.office.com https://*.sharepoint.com https://*.cloud.microsoft"
 )
 
 // pageTypes does not depend on the system's table, which on Windows may call a module plain text.

@@ -80,6 +80,7 @@ func (a *api) routes() []route {
 		a.jobRoutes(),
 		pageRoutes(),
 		a.labResultRoutes(),
+		a.addinRoutes(),
 	)
 }
 

@@ -1,0 +1,80 @@
+// Puts the stand-in where the add-in expects Office.js: the globals Office and Word.
+// A test drives it through the global `word`, as a person at the keyboard would.
+
+import { Context } from "./batch.js";
+import { WordFile, base64 } from "./file.js";
+import { Host } from "./host.js";
+
+/**
+ * @typedef {object} Options
+ * @property {string} file the open document, in base64
+ * @property {string} [name]
+ * @property {"PC" | "iOS" | "OfficeOnline"} [platform] the web cannot give the file, and an iPad gives small slices
+ * @property {number} [version] the x of WordApi 1.x
+ * @property {(parts: Map<string, Uint8Array<ArrayBuffer>>) => Blob} zip
+ */
+
+/** @param {Options} options */
+export async function install({ file, name = "Agreement.docx", platform = "PC", version = 6, zip }) {
+  const host = new Host(await new WordFile().open(Uint8Array.from(atob(file), (c) => c.charCodeAt(0))));
+  const bytes = async () => new Uint8Array(await zip(host.saved().parts()).arrayBuffer());
+  /** @type {(() => void)[]} */
+  const selectionHandlers = [];
+  const find = (/** @type {string} */ text) => host.body.paragraphs.flatMap((paragraph) => paragraph.search(text, { matchCase: true }))[0];
+  const word = {
+    host,
+    openFiles: 0,
+    /** Documents opened in other windows, in base64. @type {string[]} */
+    opened: [],
+    save: async () => base64(await bytes()),
+    /** @param {string} text */
+    select(text) {
+      host.selection = find(text);
+      selectionHandlers.forEach((handler) => handler());
+    },
+    /** @param {string} text @param {string} replacement */
+    type: (text, replacement) => void find(text).insertText(replacement, "Replace"),
+  };
+  const application = { createDocument: (/** @type {string} */ data) => ({ open: () => void word.opened.push(data) }) };
+
+  /** @typedef {(result: object) => void} Done */
+  const succeed = (/** @type {Done} */ done, /** @type {unknown} */ value) => done({ status: "succeeded", value });
+  const document = {
+    url: `C:\\Matters\\${name}`,
+    addHandlerAsync: (/** @type {string} */ _, /** @type {() => void} */ handler) => selectionHandlers.push(handler),
+    /** @param {string} _ @param {{sliceSize: number}} options @param {Done} done */
+    async getFileAsync(_, { sliceSize }, done) {
+      if (platform === "OfficeOnline" || word.openFiles >= 2 || sliceSize > (platform === "iOS" ? 64 << 10 : 4 << 20)) {
+        return done({ status: "failed", error: { message: "Internal Error" } });
+      }
+      const data = await bytes();
+      word.openFiles++;
+      succeed(done, {
+        sliceCount: Math.ceil(data.length / sliceSize),
+        getSliceAsync: (/** @type {number} */ i, /** @type {Done} */ sliced) => succeed(sliced, { data: [...data.subarray(i * sliceSize, (i + 1) * sliceSize)] }),
+        closeAsync: (/** @type {Done} */ closed) => succeed(closed, void word.openFiles--),
+      });
+    },
+  };
+  const isSetSupported = (/** @type {string} */ set, /** @type {string} */ wanted) => set === "WordApi" && Number(wanted.split(".")[1]) <= version;
+  return {
+    word,
+    Office: {
+      context: { document, platform, requirements: { isSetSupported } },
+      AsyncResultStatus: { Succeeded: "succeeded" },
+      EventType: { DocumentSelectionChanged: "documentSelectionChanged" },
+      FileType: { Compressed: "compressed" },
+      HostType: { Word: "Word" },
+      PlatformType: { iOS: "iOS" },
+    },
+    Word: {
+      /** @param {(context: Context) => Promise<unknown>} batch */
+      async run(batch) {
+        const context = new Context(host, application, version);
+        const result = await batch(context);
+        await context.sync();
+        return result;
+      },
+    },
+  };
+}

@@ -1,0 +1,77 @@
+// Reads the open document and its selection.
+
+import { plain } from "./locate.js";
+import { fromFlatOPC } from "./zip.js";
+
+/** The open document as a .docx file. */
+export async function readDocument() {
+  const blob = await wholeFile().catch(bodyAsFile);
+  const last = (Office.context.document.url || "").split(/[?#]/)[0].split(/[\\/]/).at(-1) ?? "";
+  return new File([blob], `${last.replace(/\.\w+$/, "").replaceAll("%20", " ") || "Document"}.docx`);
+}
+
+/**
+ * Turns a call of Office's callback API into a promise.
+ * @template T
+ * @param {(done: (result: Office.AsyncResult<T>) => void) => void} call
+ * @returns {Promise<T>}
+ */
+function settled(call) {
+  return new Promise((resolve, reject) =>
+    call((result) => (result.status === Office.AsyncResultStatus.Succeeded ? resolve(result.value) : reject(new Error(result.error.message)))));
+}
+
+async function wholeFile() {
+  const sliceSize = Office.context.platform === Office.PlatformType.iOS ? 64 << 10 : 4 << 20;
+  /** @type {Office.File} */
+  const file = await settled((done) => Office.context.document.getFileAsync(Office.FileType.Compressed, { sliceSize }, done));
+  try {
+    const slices = [];
+    for (let i = 0; i < file.sliceCount; i++) {
+      /** @type {Office.Slice} */
+      const slice = await settled((done) => file.getSliceAsync(i, done));
+      slices.push(new Uint8Array(slice.data));
+    }
+    return new Blob(slices);
+  } finally {
+    // A file left open can corrupt the next one that is read.
+    await settled((done) => file.closeAsync(done));
+  }
+}
+
+/** Word on the web cannot always give the file. */
+function bodyAsFile() {
+  return Word.run(async (context) => {
+    const flat = context.document.body.getOoxml();
+    await context.sync();
+    return fromFlatOPC(flat.value);
+  });
+}
+
+/**
+ * The selected text, and the paragraph in which the selection or the cursor starts.
+ * @returns {Promise<{text: string, paragraph: string}>}
+ */
+export function readSelection() {
+  return Word.run(async (context) => {
+    const selection = context.document.getSelection();
+    const text = selection.getReviewedText("Current");
+    const paragraph = selection.paragraphs.getFirst().getReviewedText("Current");
+    await context.sync();
+    return { text: text.value.split("\r").map(plain).join("\n").trim(), paragraph: plain(paragraph.value) };
+  });
+}
+
+/**
+ * Opens a file in a window of its own.
+ * @param {Blob} file
+ */
+export async function openInWord(file) {
+  const reader = new FileReader();
+  await new Promise((resolve, reject) => Object.assign(reader, { onload: resolve, onerror: reject }).readAsDataURL(file));
+  const url = String(reader.result);
+  await Word.run(async (context) => {
+    context.application.createDocument(url.slice(url.indexOf(",") + 1)).open();
+    await context.sync();
+  });
+}

@@ -1,0 +1,66 @@
+// The task pane: one box for asking, editing and drafting.
+
+import { get } from "../shared/api.js";
+import { failure, fill, h } from "../shared/dom.js";
+import { composer } from "./composer.js";
+import { Turn, unfinishedTurn } from "./turn.js";
+
+const EXAMPLES = [
+  "What are our termination rights?",
+  "Make the limitation of liability mutual.",
+  "Draft a confidentiality clause and put it after this one.",
+];
+
+const log = h("main", { class: "stack", tabindex: 0, "aria-label": "Conversation" });
+const box = composer((request) => take(new Turn(request.text, request.selection, request.files), (turn) => turn.send(request, earlier)));
+const restart = h("button", { class: "plain small", type: "button", onclick: welcome }, "New conversation");
+
+/** The last job that finished, which the next request follows up. */
+let earlier = "";
+
+/**
+ * Shows a turn and runs it. The box takes no other request meanwhile, since
+ * that one would be sent a document that is about to change.
+ * @param {Turn} turn
+ * @param {(turn: Turn) => Promise<string>} run gives the job's id, or "" if it did not finish
+ */
+async function take(turn, run) {
+  log.querySelector(".welcome")?.remove();
+  log.append(turn.element);
+  turn.element.scrollIntoView();
+  box.setBusy((restart.disabled = true));
+  const job = await run(turn);
+  earlier = job || earlier;
+  box.setBusy((restart.disabled = false));
+  turn.element.scrollIntoView();
+  return job !== "";
+}
+
+function welcome() {
+  earlier = "";
+  const intro = h("div", "welcome stack",
+    h("h2", {}, "Ask, edit or draft"),
+    h("p", "quiet", "Docket reads this document and answers here, or edits it with tracked changes. Select some text to point at it."),
+    EXAMPLES.map((example) => h("button", { type: "button", onclick: () => box.propose(example) }, example)));
+  fill(log, intro);
+  get("/api/v1/status").then(
+    (status) => status.model || intro.prepend(h("p", "notice warn", `Only find-and-replace playbooks work for now: ${status.model_problem}`)),
+    (error) => intro.prepend(failure(error)));
+}
+
+async function start() {
+  const host = typeof Office === "undefined" ? undefined : (await Office.onReady()).host;
+  if (String(host) !== "Word") {
+    fill(document.body, h("p", "notice", "This page is Docket's add-in, and works only inside Word. Run ", h("code", {}, "docket addin manifest"), " to install it."));
+  } else if (!Office.context.requirements.isSetSupported("WordApi", "1.4")) {
+    fill(document.body, failure("This version of Word cannot track an add-in's changes. Update Word, or use Docket in your browser."));
+  } else {
+    fill(document.body, h("header", "row spread", h("h1", {}, "Docket"), restart), log, box.element);
+    box.watchSelection();
+    welcome();
+    const unfinished = unfinishedTurn();
+    if (unfinished) await take(new Turn(unfinished.text), (turn) => turn.resume(unfinished.job));
+  }
+}
+
+await start();
