@@ -183,15 +183,7 @@ func (w *writer) finish(p page, front frontMatter) {
 	}
 	if w.lists.nums.Len() > 0 {
 		name, xml := w.part("numbering")
-		start, _, end := ooxml.Split(xml)
-		var nums strings.Builder
-		for child, element := range ooxml.Children(xml) {
-			if child == "w:num" {
-				nums.WriteString(element)
-			}
-		}
-		start += ooxml.Content(xml, "w:num", "w:numIdMacAtCleanup") + w.lists.abstracts.String()
-		w.pkg.Set(name, []byte(start+nums.String()+w.lists.nums.String()+end))
+		w.pkg.Set(name, []byte(ooxml.AddLists(xml, w.lists.abstracts.String(), w.lists.nums.String())))
 	}
 	if w.styles.missing.Len() > 0 {
 		name, xml := w.part("styles")

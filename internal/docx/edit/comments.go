@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
 	"unicode"
@@ -139,7 +138,7 @@ func (s *Session) newComment(text string) (id string, anchors [3]model.Piece, er
 		xml += doc.Format(p)[0]
 	}
 	tag := ooxml.SetAttr(ooxml.Tag("w:comment", "w:id", id, "w:author", s.writer.Author, "w:initials", initials(s.writer.Author)), "w:date", s.writer.Date)
-	s.threadKey(doc.Insert(doc.Story(model.Comment).Root, 0, ooxml.Append(tag, xml)))
+	s.doc.EnsureThreadKey(doc.Insert(doc.Story(model.Comment).Root, 0, ooxml.Append(tag, xml)))
 	for i, name := range []string{"w:commentRangeStart", "w:commentRangeEnd", "w:commentReference"} {
 		anchors[i] = model.Piece{Name: name, XML: ooxml.Tag(name, "w:id", id)}
 	}
@@ -156,55 +155,6 @@ func initials(author string) string {
 		}
 	}
 	return string(letters)
-}
-
-// threadKey is the key of a comment in the threads part. It gives the comment one if it has none.
-func (s *Session) threadKey(comment model.Node) string {
-	doc := s.doc
-	if key := doc.ThreadKey(comment); key != "" {
-		return key
-	}
-	if doc.Name(doc.Last(comment)) != "w:p" {
-		doc.Insert(comment, 0, "<w:p/>")
-	}
-	// A key must be above 0 and below 0x80000000, and no other paragraph's.
-	key := fmt.Sprintf("%08X", crc32.ChecksumIEEE([]byte(doc.StartTag(comment)))%0x7FFFFFFE+1)
-	doc.Declare(doc.Story(model.Comment), "w14", ooxml.Word2010)
-	doc.SetSource(doc.Last(comment), ooxml.SetAttr(doc.Source(doc.Last(comment)), "w14:paraId", key))
-	return key
-}
-
-// setThread sets attributes of a comment's entry in the threads part, and adds the entry and the part if need be.
-func (s *Session) setThread(comment model.Node, attrs ...string) error {
-	key := s.threadKey(comment)
-	part, xml := s.doc.Threads()
-	if part == "" {
-		xml = ooxml.Declaration + ooxml.Tag("w15:commentsEx", "xmlns:w15", ooxml.Word2012, "xmlns:mc", ooxml.Compatibility, "mc:Ignorable", "w15")
-		var err error
-		if part, err = s.doc.AddPart("commentsExtended", "http://schemas.microsoft.com/office/2011/relationships/commentsExtended", xml); err != nil {
-			return err
-		}
-	}
-	old := ""
-	for _, entry := range ooxml.Children(xml) {
-		if ooxml.Attr(entry, "w15:paraId") == key {
-			old = entry
-		}
-	}
-	entry := cmp.Or(old, ooxml.Tag("w15:commentEx", "w15:paraId", key, "w15:done", "0"))
-	for i := 0; i < len(attrs); i += 2 {
-		entry = ooxml.SetAttr(entry, attrs[i], attrs[i+1])
-	}
-	if old == "" {
-		if !strings.Contains(xml, "xmlns:w15=") {
-			entry = ooxml.SetAttr(entry, "xmlns:w15", ooxml.Word2012)
-		}
-		xml = ooxml.Append(xml, entry)
-	} else {
-		xml = strings.Replace(xml, old, entry, 1)
-	}
-	s.doc.Package.Set(part, []byte(xml))
-	return nil
 }
 
 // thread returns the first comment of the thread that a comment is in, then the replies.
@@ -245,7 +195,7 @@ func (s *Session) replyToComment(args replyArgs) (string, error) {
 	for _, anchor := range anchors {
 		s.anchorBeside(thread, anchor)
 	}
-	err = errors.Join(s.setThread(thread[0].Node), s.setThread(doc.Entry(model.Comment, id), "w15:paraIdParent", s.threadKey(thread[0].Node)))
+	err = errors.Join(s.doc.SetThread(thread[0].Node), s.doc.SetThread(doc.Entry(model.Comment, id), "w15:paraIdParent", s.doc.EnsureThreadKey(thread[0].Node)))
 	s.record(thread[0].Paragraph, schemas.Edit{Kind: schemas.EditReply, Comment: args.Text, CommentID: id, Detail: "to " + describeComment(thread[0])})
 	return fmt.Sprintf("Replied to comment %s with comment %s.", thread[0].ID, id), err
 }
@@ -299,7 +249,7 @@ func (s *Session) resolveComment(args resolveArgs) (string, error) {
 		return "", fmt.Errorf("%w: the thread is %s already", errUnchanged, state)
 	}
 	for _, c := range thread {
-		if err := s.setThread(c.Node, "w15:done", done); err != nil {
+		if err := s.doc.SetThread(c.Node, "w15:done", done); err != nil {
 			return "", err
 		}
 	}

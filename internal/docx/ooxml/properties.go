@@ -18,7 +18,15 @@ var order = map[string][]string{
 	"w:trPr": strings.Fields(`* ins del trPrChange`),
 	"w:tcPr": strings.Fields(`cnfStyle tcW gridSpan hMerge vMerge tcBorders shd noWrap tcMar textDirection tcFitText
 		vAlign hideMark headers * cellIns cellDel cellMerge tcPrChange`),
+	"w:tblPr":   tableOrder,
+	"w:tblPrEx": tableOrder,
+	"w:sectPr": strings.Fields(`headerReference footerReference footnotePr endnotePr type pgSz pgMar paperSrc pgBorders lnNumType
+		pgNumType cols formProt vAlign noEndnote titlePg textDirection bidi rtlGutter docGrid printerSettings * sectPrChange`),
+	"w:style": strings.Fields(`* pPr rPr tblPr trPr tcPr tblStylePr`),
 }
+
+var tableOrder = strings.Fields(`tblStyle tblpPr tblOverlap bidiVisual tblStyleRowBandSize tblStyleColBandSize tblW jc tblCellSpacing
+	tblInd tblBorders shd tblLayout tblCellMar tblLook tblCaption tblDescription * tblPrChange tblPrExChange`)
 
 func rank(parent, child string) int {
 	if i := slices.Index(order[parent], strings.TrimPrefix(child, "w:")); i >= 0 {

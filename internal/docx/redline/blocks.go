@@ -41,7 +41,7 @@ func (w Writer) DeleteBlocks(blocks []model.Node) {
 		w.Delete(p, func(k int) bool {
 			return (p.Pieces[k].IsContent() || w.Inserted(p.Pieces[k].Insertion())) && !kept[place{i, k}]
 		})
-		w.deleteControls(p)
+		w.TagControls(p, "w:customXmlDelRange", func(*model.Wrapper) bool { return true })
 		if !p.MarkDeleted() && ooxml.Child(p.Properties, "w:sectPr") == "" && !w.partsTables(n) {
 			MarkParagraph(p, w.deletion("w:del", p.Marks()...))
 		}
@@ -100,18 +100,19 @@ func unpairedFieldPieces(paragraphs []*model.Paragraph) map[place]bool {
 	return unpaired
 }
 
-// deleteControls marks the tags of a paragraph's content controls as deleted.
-func (w Writer) deleteControls(p *model.Paragraph) {
+// TagControls tracks the tags of a paragraph's chosen content controls. The kind
+// is w:customXmlDelRange or w:customXmlInsRange.
+func (w Writer) TagControls(p *model.Paragraph, kind string, chosen func(*model.Wrapper) bool) {
 	var pieces []model.Piece
 	tag := func(startIn, endIn *model.Wrapper) {
-		start := w.Mark("w:customXmlDelRangeStart")
-		end := ooxml.Tag("w:customXmlDelRangeEnd", "w:id", ooxml.Attr(start, "w:id"))
+		start := w.Mark(kind + "Start")
+		end := ooxml.Tag(kind+"End", "w:id", ooxml.Attr(start, "w:id"))
 		pieces = append(pieces, model.Piece{Name: ooxml.Name(start), XML: start, In: startIn}, model.Piece{Name: ooxml.Name(end), XML: end, In: endIn})
 	}
 	var enter func(from, to *model.Wrapper)
 	enter = func(from, to *model.Wrapper) {
 		if to != from {
-			if enter(from, to.Parent); to.Name == "w:sdt" {
+			if enter(from, to.Parent); to.Name == "w:sdt" && chosen(to) {
 				tag(to.Parent, to)
 			}
 		}
@@ -119,7 +120,7 @@ func (w Writer) deleteControls(p *model.Paragraph) {
 	var in *model.Wrapper
 	for _, piece := range append(p.Pieces, model.Piece{}) {
 		for ; !in.Holds(piece.In); in = in.Parent {
-			if in.Name == "w:sdt" {
+			if in.Name == "w:sdt" && chosen(in) {
 				tag(in, in.Parent)
 			}
 		}

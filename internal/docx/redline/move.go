@@ -64,10 +64,7 @@ func (w Writer) moveParagraph(n, parent, next model.Node) model.Node {
 	to := &model.Paragraph{Properties: from.Properties, Pieces: w.copyPieces(from.Pieces)}
 	name := "move" + doc.NewID()
 	mark := func(p *model.Paragraph, kind string, chosen func(model.Piece) bool) (end string) {
-		start := ooxml.SetAttr(w.Mark(kind+"RangeStart"), "w:name", name)
-		if w.Date == "" { // a range must have one
-			start = ooxml.SetAttr(start, "w:date", "1980-01-01T00:00:00Z")
-		}
+		start, stop := w.MoveRange(kind, name)
 		var in *model.Wrapper
 		for i, piece := range p.Pieces {
 			if !chosen(piece) {
@@ -77,9 +74,9 @@ func (w Writer) moveParagraph(n, parent, next model.Node) model.Node {
 			}
 			p.Pieces[i].In = in
 		}
-		p.Pieces = slices.Insert(p.Pieces, 0, model.Piece{Name: kind + "RangeStart", XML: start})
+		p.Pieces = slices.Insert(p.Pieces, 0, start)
 		MarkParagraph(p, w.Mark(kind))
-		return ooxml.Tag(kind+"RangeEnd", "w:id", ooxml.Attr(start, "w:id"))
+		return stop.XML
 	}
 	// Each range ends after its paragraph, so as to take in the mark.
 	doc.InsertAfter(n, mark(from, "w:moveFrom", model.Piece.IsContent))

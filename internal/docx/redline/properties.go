@@ -14,6 +14,8 @@ var unrecorded = map[string][]string{
 	"w:pPr":  {"w:rPr", "w:sectPr", "w:pPrChange"},
 	"w:trPr": {"w:ins", "w:del", "w:trPrChange"},
 	"w:tcPr": {"w:cellIns", "w:cellDel", "w:cellMerge", "w:tcPrChange"},
+
+	"w:tblPr": {"w:tblPrChange"}, "w:tblPrEx": {"w:tblPrExChange"}, "w:sectPr": {"w:sectPrChange"},
 }
 
 // Plain is properties as new content may copy them: without revisions, and for a

@@ -1,0 +1,185 @@
+package compare
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/beevik/etree"
+
+	"docket/internal/docx/docxtest"
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/redline"
+	"docket/internal/docx/revisions"
+)
+
+var options = Options{Author: "Docket", Date: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
+
+type tester interface {
+	Helper()
+	Errorf(string, ...any)
+	Fatalf(string, ...any)
+}
+
+// resolved is a document after a save, with all its changes accepted or rejected.
+func resolved(t tester, doc *model.Document, decision revisions.Decision) *model.Document {
+	t.Helper()
+	file, err := doc.Save()
+	if err == nil {
+		doc, err = model.Open(file)
+	}
+	if err == nil {
+		err = revisions.Resolve(doc, decision, revisions.All)
+	}
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return doc
+}
+
+func assertLooksLike(t tester, what string, got, want *model.Document) {
+	t.Helper()
+	a, b := append(appearance(got), "(the end)"), append(appearance(want), "(the end)")
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			at := 0
+			for at < min(len(a[i]), len(b[i])) && a[i][at] == b[i][at] {
+				at++
+			}
+			t.Errorf("%s: block %d is\n%.400s\nand should be\n%.400s", what, i, a[i][max(0, at-150):], b[i][max(0, at-150):])
+			return
+		}
+	}
+}
+
+// assertRoundTrip compares two files, and checks that the redline looks like the
+// first when rejected and the second when accepted.
+func assertRoundTrip(t testing.TB, before, after []byte) *Result {
+	t.Helper()
+	a, b := docxtest.Open(t, before), docxtest.Open(t, after)
+	result, err := Compare(Version{Name: "before", Doc: a}, Version{Name: "after", Doc: b}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertLooksLike(t, "rejected", resolved(t, result.Document, revisions.Reject), resolved(t, a, revisions.Accept))
+	assertLooksLike(t, "accepted", resolved(t, result.Document, revisions.Accept), resolved(t, b, revisions.Accept))
+	return result
+}
+
+// appearance is what a document with no pending changes shows, a block to a
+// line. Unlike docxtest.Describe it holds across packages: it has a picture's
+// bytes and not its link's id, a list's markers and not its id, and each note
+// where it is referred to. It shares no code with the comparison.
+func appearance(doc *model.Document) []string {
+	lines := showBlocks(doc, doc.Body())
+	var margins []string
+	for _, story := range doc.Stories() {
+		if story.Kind != model.Header && story.Kind != model.Footer {
+			continue
+		}
+		if shown := strings.Join(showBlocks(doc, story.Root), "\n"); strings.Contains(shown, "«") {
+			margins = append(margins, story.Kind+shown)
+		}
+	}
+	slices.Sort(margins)
+	return append(lines, margins...)
+}
+
+func showBlocks(doc *model.Document, container model.Node) []string {
+	var lines []string
+	for _, n := range doc.Members(container, "w:p", "w:tbl", "w:tr", "w:tc", "w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr", "w:sectPr") {
+		if doc.Name(n) == "w:p" {
+			lines = append(lines, showParagraph(doc, n))
+		} else if doc.IsContainer(n) {
+			lines = append(append(lines, doc.Name(n)), showBlocks(doc, n)...)
+		} else if shown := showMarkup(doc, n, doc.Source(n)); shown != "" {
+			lines = append(lines, shown)
+		}
+	}
+	return lines
+}
+
+func showParagraph(doc *model.Document, n model.Node) string {
+	p := doc.Paragraph(n)
+	line, last := doc.Number(n).Marker+showMarkup(doc, n, p.Properties), "none"
+	for _, piece := range redline.SpellOutFields(slices.Clone(p.Pieces)) {
+		if !piece.IsContent() {
+			continue
+		}
+		if piece.Name == "w:instrText" {
+			line += strings.ReplaceAll(ooxml.Parse(piece.XML).Text(), " ", "")
+			continue
+		}
+		look := showMarkup(doc, n, piece.Properties())
+		if link := piece.Within("w:hyperlink"); link != nil {
+			look += showMarkup(doc, n, link.Start+link.End)
+		}
+		if look != last && piece.Name != "w:fldChar" {
+			line, last = line+"«"+look+"»", look
+		}
+		if line += piece.Text; piece.Text == "" {
+			line += showMarkup(doc, n, piece.XML)
+		}
+		for _, story := range append(model.Boxes(piece.XML), doc.NoteOf(piece)) {
+			line += strings.Join(showBlocks(doc, story), "¶")
+		}
+	}
+	return line
+}
+
+func showMarkup(doc *model.Document, in model.Node, xml string) string {
+	if xml == "" {
+		return ""
+	}
+	return showElement(doc, doc.StoryOf(in).Part, ooxml.Parse(xml), strings.Contains(xml, "txbxContent"))
+}
+
+var invisible = strings.Fields(`Fallback txbxContent headerReference footerReference numId cnfStyle printerSettings shapetype extLst effectExtent divId
+	id name anchorId editId relativeHeight gfxdata spid ShapeID ObjectID history space dirty Unid PrevUnid bookmarkStart bookmarkEnd proofErr`)
+
+func showElement(doc *model.Document, part string, el *etree.Element, inBox bool) string {
+	if slices.Contains(invisible, el.Tag) || inBox && slices.Contains(strings.Fields("extent ext off positionH positionV sizeRelH sizeRelV"), el.Tag) {
+		return ""
+	}
+	var parts []string
+	for _, a := range el.Attr {
+		switch {
+		case a.Space == "r" || a.Key == "relid":
+			parts = append(parts, showTarget(doc, part, a.Value))
+		case strings.HasSuffix(el.Tag, "Style") && a.FullKey() == "w:val":
+			parts = append(parts, strings.ToLower(doc.Styles().Name(a.Value)))
+		case a.Key == "val" && (a.Value == "1" || a.Value == "true"), a.Key == "style" && inBox:
+		case !slices.Contains(invisible, a.Key) && !strings.HasPrefix(a.FullKey(), "xmlns") && !strings.HasPrefix(a.Key, "rsid"):
+			parts = append(parts, a.Key+"="+strings.Replace(a.Value, "false", "0", 1))
+		}
+	}
+	for _, child := range el.ChildElements() {
+		if shown := showElement(doc, part, child, inBox); shown != "" {
+			parts = append(parts, shown)
+		}
+	}
+	if strings.HasSuffix(el.Tag, "Pr") || len(el.ChildElements()) == 0 {
+		slices.Sort(parts)
+	}
+	if len(parts) == 0 && (strings.HasSuffix(el.Tag, "Pr") || el.Tag == "tblPrEx") {
+		return ""
+	}
+	return "<" + el.Tag + " " + strings.Join(parts, " ") + strings.TrimSpace(el.Text()) + ">"
+}
+
+func showTarget(doc *model.Document, part, id string) string {
+	links, _ := doc.Package.Relationships(part)
+	for _, link := range links {
+		if link.ID == id && link.External {
+			return link.Target
+		} else if link.ID == id {
+			data, _ := doc.Package.Bytes(link.Target)
+			return fmt.Sprintf("%s:%.6x", link.Kind(), sha256.Sum256(diagramDrawing.ReplaceAll(data, nil)))
+		}
+	}
+	return "broken link"
+}

@@ -1,0 +1,218 @@
+// Package compare turns the differences between Word documents into tracked
+// changes: Compare for two, and Merge for any number of versions of one base.
+//
+// Both work in the same three steps.
+//
+// Each version is compared with the base, as the two read once their pending
+// changes are accepted. Paragraphs, tables, rows and cells are paired, and
+// paired paragraphs are compared word by word. The result is a list of edits,
+// each at a place in the base.
+//
+// The edits of all versions are then reconciled. Identical ones count once, and
+// those that overlap are withheld and reported as conflicts.
+//
+// What is left is written into a copy of the base, along with whatever it needs
+// from its version: pictures, notes, comments, styles and lists.
+package compare
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/redline"
+	"docket/internal/docx/revisions"
+)
+
+// Version is a document to merge.
+type Version struct {
+	// Name stands for it in conflicts and warnings.
+	Name string
+	Doc  *model.Document
+	// Author is named for the differences that the version does not track itself. The default is Name.
+	Author string
+}
+
+// Options say how changes are signed.
+type Options struct {
+	// Author is named for the changes of a comparison.
+	Author string
+	// Date is given to changes that have none of their own.
+	Date time.Time
+	// Round is set when the base is a working copy and the versions are copies of
+	// it, edited in the same round. Their changes then become the round's own, the
+	// result can be edited further and is not settled, and a comment on a
+	// conflicting edit is left out with it.
+	Round *redline.Writer
+}
+
+// Result is a redline and an account of it.
+type Result struct {
+	// Document is a clone of the base, so its paragraphs keep their ids.
+	Document  *model.Document `json:"-"`
+	Changes   []Change        `json:"changes"`
+	Conflicts []Conflict      `json:"conflicts"`
+	// Warnings say what differs that the redline cannot show.
+	Warnings []string `json:"warnings"`
+}
+
+// Place is where in the base something is.
+type Place struct {
+	Paragraph string `json:"paragraph,omitempty"`
+	Marker    string `json:"marker,omitempty"`
+	Story     string `json:"story"`
+}
+
+// Change is one difference that the redline shows.
+type Change struct {
+	// Kind is insertion, deletion, replacement, move, formatting or comment.
+	Kind string `json:"kind"`
+	Place
+	Author string `json:"author"`
+	Before string `json:"before,omitempty"`
+	// After is the new text, or for formatting a description such as "bold".
+	After string `json:"after,omitempty"`
+	// Context is the base's sentence, for a change within one.
+	Context string `json:"context,omitempty"`
+}
+
+// Conflict is a place that versions changed in ways that cannot both stand. The redline leaves it as the base has it.
+type Conflict struct {
+	// Kind is text or formatting.
+	Kind string `json:"kind"`
+	Place
+	// Base is the sentences, paragraphs or rows in question.
+	Base  string `json:"base"`
+	Sides []Side `json:"sides"`
+}
+
+// Side is what one version made of a conflict's text. It is "" if the version deleted it.
+type Side struct {
+	Version  string   `json:"version"`
+	Text     string   `json:"text"`
+	Comments []string `json:"comments,omitempty"`
+}
+
+// Compare returns a redline that rejects to before and accepts to after. Changes
+// that are pending in either are taken as accepted, and a warning says so.
+// Neither document is changed.
+func Compare(before, after Version, options Options) (*Result, error) {
+	var warnings []string
+	for _, v := range []*Version{&before, &after} {
+		pending := len(revisions.List(v.Doc))
+		if pending > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s has tracked changes (%d), which were taken as accepted", v.Name, pending))
+		}
+		_, styles, _ := v.Doc.Part("styles") // it was read when the file was opened
+		if pending > 0 || strings.Contains(styles, "PrChange") {
+			v.Doc = v.Doc.Clone()
+			if err := revisions.Resolve(v.Doc, revisions.Accept, revisions.All); err != nil {
+				return nil, fmt.Errorf("accepting the changes in %s: %w", v.Name, err)
+			}
+		}
+	}
+	after.Author = options.Author
+	result, err := Merge(before.Doc, []Version{after}, options)
+	if err == nil {
+		result.Warnings = append(append([]string{}, warnings...), result.Warnings...)
+	}
+	return result, err
+}
+
+// Merge returns the base with every edit of the versions that is in no conflict,
+// tracked. A version may be clean or tracked, and its tracked changes keep their
+// authors and dates. The base's own pending changes and comments all stay. The
+// order of the versions does not matter, and no document is changed.
+func Merge(base *model.Document, versions []Version, options Options) (*Result, error) {
+	r := newRun(base, options)
+	for _, v := range slices.SortedStableFunc(slices.Values(versions), func(a, b Version) int { return strings.Compare(a.Name, b.Name) }) {
+		r.read(v)
+	}
+	clashes := r.reconcile()
+	r.write()
+	if r.err != nil {
+		return nil, fmt.Errorf("writing the redline: %w", r.err)
+	}
+	return &Result{Document: r.result, Changes: r.changes(), Conflicts: r.conflicts(clashes), Warnings: r.warnings}, nil
+}
+
+// run is one comparison or merge.
+type run struct {
+	base     *reading
+	result   *model.Document
+	versions []*version
+	inRound  bool
+
+	writer  redline.Writer
+	signers []signer        // all who were written for
+	earlier map[signer]bool // who has changes pending in the base
+
+	scopes  map[model.Node]*scope
+	inOrder []*scope // each after its parent
+
+	annotations
+	drawings map[string]bool // the ids that are taken
+	lastList int
+	restyled map[string]string // the change to each style's properties
+	// otherChanges are those at no place in the base: to styles, and in new headers.
+	otherChanges []Change
+	warnings     []string
+	err          error
+}
+
+func newRun(base *model.Document, options Options) *run {
+	r := &run{
+		base: newReading(base), result: base.Clone(), earlier: signersIn(base), inRound: options.Round != nil,
+		scopes: map[model.Node]*scope{}, restyled: map[string]string{}, warnings: []string{},
+	}
+	r.annotations = readAnnotations(base)
+	if r.writer = redline.NewWriter(r.result, options.Author, options.Date); r.inRound {
+		r.writer = options.Round.On(r.result)
+	}
+	return r
+}
+
+func (r *run) read(source Version) {
+	v := &version{
+		reading: newReading(source.Doc), run: r, name: source.Name, unmarked: signer{cmp.Or(source.Author, source.Name), r.writer.Date},
+		styleIDs: map[string]string{}, parts: map[string]string{}, controls: map[model.Node]model.Node{}, ids: map[string]string{},
+		margins: margins{paired: map[string]bool{}},
+	}
+	if r.inRound {
+		v.unmarked.author = r.writer.Author
+	}
+	r.versions = append(r.versions, v)
+	v.lists = newListMap(v)
+	v.findAnnotations()
+	v.diff()
+}
+
+func (r *run) scopeOf(container model.Node, parent *scope, at place) *scope {
+	if r.scopes[container] == nil {
+		s := &scope{node: container, part: r.base.StoryOf(container).Part, blocks: r.base.blocks(container), parent: parent, at: at}
+		r.scopes[container], r.inOrder = s, append(r.inOrder, s)
+	}
+	return r.scopes[container]
+}
+
+// as is the writer for one author's changes.
+func (r *run) as(s signer) redline.Writer {
+	if !slices.Contains(r.signers, s) {
+		r.signers = append(r.signers, s)
+	}
+	w := r.writer
+	w.Author, w.Date = s.author, s.date
+	return w
+}
+
+func (r *run) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.warnings, warning) {
+		r.warnings = append(r.warnings, warning)
+	}
+}
+
+func (r *run) check(err error) { r.err = errors.Join(r.err, err) }

@@ -1,0 +1,154 @@
+package compare
+
+import (
+	"fmt"
+	"hash/crc32"
+	"strconv"
+	"strings"
+
+	"docket/internal/docx/ooxml"
+)
+
+// listParts are the elements of a numbering part, by id.
+type listParts struct{ nums, abstracts map[string]string }
+
+func readLists(xml string) listParts {
+	parts := listParts{map[string]string{}, map[string]string{}}
+	for name, element := range ooxml.Children(xml) {
+		switch name {
+		case "w:num":
+			parts.nums[ooxml.Attr(element, "w:numId")] = element
+		case "w:abstractNum":
+			parts.abstracts[ooxml.Attr(element, "w:abstractNumId")] = element
+		}
+	}
+	return parts
+}
+
+func (p listParts) abstractOf(num string) string { return ooxml.Val(p.nums[num], "w:abstractNumId") }
+
+// counting is equal for definitions that give the same markers, however those are indented or set.
+func counting(definition string) string {
+	var key strings.Builder
+	for s := (ooxml.Scanner{Source: definition}); s.Next(); {
+		if s.Token != ooxml.End && countingElements[s.Name] {
+			key.WriteString(s.Name + ooxml.Attr(s.Raw(), "w:val") + ooxml.Attr(s.Raw(), "w:format") + ooxml.Attr(s.Raw(), "w:ilvl"))
+		}
+	}
+	return key.String()
+}
+
+var countingElements = set("w:lvl w:start w:numFmt w:lvlRestart w:isLgl w:lvlText w:startOverride w:numStyleLink")
+
+// listMap says which of the result's lists each of a version's is. Ids alone do
+// not, since programs renumber them when they save. No two of the version's may
+// share one, or their counts would run together.
+type listMap struct {
+	v *version
+	// agree says that every id of the base's means the same in the version.
+	agree     bool
+	old, now  listParts
+	nums      map[string]string
+	abstracts map[string]string
+	// taken are the base's lists and definitions that have a counterpart.
+	taken map[[2]string]bool
+}
+
+func newListMap(v *version) *listMap {
+	m := &listMap{v: v, agree: true, nums: map[string]string{}, abstracts: map[string]string{}, taken: map[[2]string]bool{}}
+	old, now := v.base.part("numbering"), v.part("numbering")
+	if old == now {
+		return m
+	}
+	m.old, m.now = readLists(old), readLists(now)
+	for id, num := range m.old.nums {
+		abstract := m.old.abstractOf(id)
+		m.agree = m.agree && num == m.now.nums[id] && m.old.abstracts[abstract] == m.now.abstracts[abstract]
+	}
+	for id := range m.old.nums {
+		if m.agree {
+			m.bind(id, id)
+		}
+	}
+	return m
+}
+
+func (m *listMap) bind(own, theirs string) {
+	m.nums[own], m.abstracts[m.now.abstractOf(own)] = theirs, m.old.abstractOf(theirs)
+	m.taken[[2]string{"num", theirs}], m.taken[[2]string{"abstract", m.old.abstractOf(theirs)}] = true, true
+}
+
+// suggest pairs two lists that one paragraph is in, if they count alike and both are free.
+func (m *listMap) suggest(own, theirs string) {
+	if m.nums[own] != "" || m.now.nums[own] == "" || m.old.nums[theirs] == "" || m.taken[[2]string{"num", theirs}] {
+		return
+	}
+	ownAbstract, theirAbstract := m.now.abstractOf(own), m.old.abstractOf(theirs)
+	if known := m.abstracts[ownAbstract]; known != theirAbstract && (known != "" || m.taken[[2]string{"abstract", theirAbstract}]) {
+		return
+	}
+	now, old := m.now.abstracts[ownAbstract]+m.now.nums[own], m.old.abstracts[theirAbstract]+m.old.nums[theirs]
+	if counting(now) != counting(old) {
+		return
+	}
+	m.bind(own, theirs)
+	levels := func(r *reading, abstract string) string {
+		return r.signature(ooxml.Content(abstract, "w:multiLevelType"), "")
+	}
+	if levels(m.v.reading, m.now.abstracts[ownAbstract]) != levels(m.v.base, m.old.abstracts[theirAbstract]) {
+		m.v.warn("%s sets the indents or fonts of a list's numbers otherwise, which is not tracked", m.v.name)
+	}
+}
+
+// resolve is the result's id for one of the version's lists, which is copied if it is new.
+func (m *listMap) resolve(id string) string {
+	if m.now.nums[id] == "" {
+		if m.old.nums[id] != "" {
+			return "0" // it names no list in the version
+		}
+		return id
+	}
+	if m.suggest(id, id); m.nums[id] != "" {
+		return m.nums[id]
+	}
+	// The ids are reserved first, since the definition's styles may lead back here.
+	own, abstract := m.now.abstractOf(id), ""
+	m.nums[id] = m.v.newListID()
+	if m.abstracts[own] == "" {
+		m.abstracts[own] = m.v.newListID()
+		abstract = m.copyAbstract(own)
+	}
+	overrides := m.v.definitions(ooxml.Content(m.now.nums[id], "w:abstractNumId"))
+	num := ooxml.Append(ooxml.Tag("w:num", "w:numId", m.nums[id]), ooxml.Tag("w:abstractNumId", "w:val", m.abstracts[own])+overrides)
+	num = withDeclarations(num, m.v.part("numbering"))
+	m.v.changePart("numbering", func(xml string) string { return ooxml.AddLists(xml, abstract, num) })
+	return m.nums[id]
+}
+
+func (m *listMap) copyAbstract(id string) string {
+	// Word takes definitions with one nsid for one list.
+	nsid := fmt.Sprintf("%08X", crc32.ChecksumIEEE([]byte(m.abstracts[id]+m.now.abstracts[id])))
+	content := rewrite(ooxml.Content(m.now.abstracts[id], "w:nsid", "w:styleLink"), func(name, tag string) string {
+		if name == "w:lvlPicBulletId" {
+			return ""
+		}
+		return m.v.definition(name, tag)
+	})
+	abstract := ooxml.Append(ooxml.Tag("w:abstractNum", "w:abstractNumId", m.abstracts[id]), ooxml.Tag("w:nsid", "w:val", nsid)+content)
+	return withDeclarations(abstract, m.v.part("numbering"))
+}
+
+// newListID is an id that no list and no definition has.
+func (r *run) newListID() string {
+	if r.lastList == 0 {
+		parts := readLists(r.base.part("numbering"))
+		for _, elements := range []map[string]string{parts.nums, parts.abstracts} {
+			for id := range elements {
+				n, _ := strconv.Atoi(id) // one that is no number is not in the way
+				r.lastList = max(r.lastList, n)
+			}
+		}
+	}
+	r.lastList++
+	return strconv.Itoa(r.lastList)
+}

@@ -1,0 +1,138 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+)
+
+// margins is what a version does with headers and footers.
+type margins struct {
+	// paired are the base's parts that have a counterpart. version.parts says which.
+	paired map[string]bool
+	// added are references that one of the base's sections does not have.
+	added []addedReference
+}
+
+type addedReference struct {
+	in  *scope
+	at  place
+	xml string
+}
+
+func references(section string) []string {
+	var found []string
+	for name, child := range ooxml.Children(section) {
+		if name == "w:headerReference" || name == "w:footerReference" {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
+// counterpart is the reference of a section that is for the same pages as another, or "".
+func counterpart(section, reference string) string {
+	for _, other := range references(section) {
+		if ooxml.Name(other) == ooxml.Name(reference) && ooxml.Attr(other, "w:type") == ooxml.Attr(reference, "w:type") {
+			return other
+		}
+	}
+	return ""
+}
+
+func (r *reading) marginPart(reference string) string {
+	return r.linksOf(r.MainPart())[ooxml.Attr(reference, "r:id")].Target
+}
+
+// section compares the set-up of two sections, and pairs their headers and footers.
+func (v *version) section(s *scope, at place, old, now string) {
+	v.format(s, at, at, section, old, now)
+	for _, reference := range references(now) {
+		if theirs := counterpart(old, reference); theirs != "" {
+			v.pairMargins(v.base.marginPart(theirs), v.marginPart(reference))
+		} else {
+			v.margins.added = append(v.margins.added, addedReference{s, at, reference})
+		}
+	}
+}
+
+func (v *version) pairMargins(old, now string) {
+	if !v.margins.paired[old] && v.parts[now] == "" && v.base.storyIn(old).Root != 0 && v.storyIn(now).Root != 0 {
+		v.margins.paired[old], v.parts[now] = true, old
+	}
+}
+
+func (r *reading) storyIn(part string) model.Story { return storyIn(r.Document, part) }
+
+func storyIn(doc *model.Document, part string) model.Story {
+	if i := slices.IndexFunc(doc.Stories(), func(s model.Story) bool { return strings.EqualFold(s.Part, part) }); i >= 0 {
+		return doc.Stories()[i]
+	}
+	return model.Story{}
+}
+
+func (r *reading) marginStories() []model.Story {
+	return slices.DeleteFunc(slices.Clone(r.Stories()), func(s model.Story) bool { return s.Kind != model.Header && s.Kind != model.Footer })
+}
+
+// diffMargins compares the headers and footers. Those whose sections came or
+// went are paired if they say the same.
+func (v *version) diffMargins() {
+	counterparts := map[string]model.Node{}
+	for _, now := range v.marginStories() {
+		for _, old := range v.base.marginStories() {
+			if old.Kind == now.Kind && joinTexts(v.base.blocks(old.Root)) == joinTexts(v.blocks(now.Root)) {
+				v.pairMargins(old.Part, now.Part)
+			}
+		}
+		counterparts[v.parts[now.Part]] = now.Root
+	}
+	for i, old := range v.base.marginStories() {
+		s := v.scopeOf(old.Root, nil, place{block: i + 1})
+		if now, ok := counterparts[old.Part]; ok {
+			v.container(s, now)
+		} else if strings.TrimSpace(joinTexts(s.blocks)) != "" {
+			v.blocksOf(s, &pairing{a: s.blocks})
+		}
+	}
+}
+
+// addMargins brings in the headers and footers that only the version has. Word
+// cannot track that a section has one, so rejecting leaves it there, empty.
+func (v *version) addMargins() {
+	for _, added := range v.margins.added {
+		v.changeSection(added.in, added.at, func(section string) string {
+			if counterpart(section, added.xml) != "" {
+				return section // another version gave it one
+			}
+			start, content, end := ooxml.Split(section)
+			return start + v.carry(added.xml, v.MainPart(), v.result.MainPart()) + content + end
+		})
+	}
+	for _, story := range v.marginStories() {
+		if text := strings.TrimSpace(joinTexts(v.blocks(story.Root))); v.parts[story.Part] == "" && text != "" {
+			v.margin(story)
+			v.warn("%s has a %s that no section could be given: %.80q", v.name, story.Kind, withoutObjects(text))
+		}
+	}
+}
+
+// margin returns the result's part for one of the version's headers or footers.
+func (v *version) margin(story model.Story) string {
+	if v.parts[story.Part] != "" {
+		return v.parts[story.Part]
+	}
+	start, _, end := ooxml.Split(v.StartTag(story.Root))
+	part, err := v.result.AddPart(story.Kind, v.result.RelationshipNamespace()+"/"+story.Kind, ooxml.Declaration+start+end)
+	if v.check(err); err != nil {
+		return ""
+	}
+	v.parts[story.Part] = part
+	v.fill(v.unmarked, storyIn(v.result, part).Root, story.Root, part)
+	if text := strings.TrimSpace(withoutObjects(joinTexts(v.blocks(story.Root)))); text != "" {
+		v.otherChanges = append(v.otherChanges, Change{Kind: "insertion", Place: Place{Story: story.Kind}, Author: v.unmarked.author, After: text})
+	}
+	return part
+}

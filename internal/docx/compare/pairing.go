@@ -1,0 +1,253 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"docket/internal/docx/worddiff"
+)
+
+// span pairs a[From:To] with b[NewFrom:NewTo].
+type span = worddiff.Edit
+
+// pairing says which blocks of a container became which.
+type pairing struct {
+	a, b []*block
+	// pairs are in order. Each is one block with one, or a paragraph with those
+	// that it was split into or joined from.
+	pairs []span
+	// moved has, for both ends of a move, the other.
+	moved map[*block]*block
+}
+
+const (
+	// alike is the likeness at which a paragraph is taken as edited, not replaced.
+	alike = 0.42
+	// movedAlike is the same for one that is somewhere else as well.
+	movedAlike = 0.75
+	// shortestMove is in words. Anything shorter turns up twice by chance.
+	shortestMove = 4
+	// mostComparisons bounds the work in one stretch of changed blocks.
+	mostComparisons = 200_000
+)
+
+func pair(a, b []*block) *pairing {
+	p := &pairing{a: a, b: b, moved: map[*block]*block{}}
+	if len(a) == 1 && len(b) == 1 && sameShape(a[0], b[0]) {
+		p.pairs = []span{one(0, 0)}
+		return p
+	}
+	p.pairEqual()
+	p.findMoves()
+	p.fill(p.pairAlike)
+	p.findSplitsAndJoins()
+	p.findEditedMoves()
+	p.fill(p.pairInPlace)
+	return p
+}
+
+func one(i, j int) span { return span{From: i, To: i + 1, NewFrom: j, NewTo: j + 1} }
+
+// gaps lists the stretches between pairs.
+func (p *pairing) gaps() []span {
+	var gaps []span
+	i, j := 0, 0
+	for _, next := range append(slices.Clip(p.pairs), one(len(p.a), len(p.b))) {
+		if i < next.From || j < next.NewFrom {
+			gaps = append(gaps, span{From: i, To: next.From, NewFrom: j, NewTo: next.NewFrom})
+		}
+		i, j = next.To, next.NewTo
+	}
+	return gaps
+}
+
+// fill adds the pairs that find makes of the blocks in each gap that have not moved.
+func (p *pairing) fill(find func(is, js []int) []span) {
+	for _, gap := range p.gaps() {
+		if is, js := p.free(p.a, gap.From, gap.To), p.free(p.b, gap.NewFrom, gap.NewTo); len(is) > 0 && len(js) > 0 {
+			p.pairs = append(p.pairs, find(is, js)...)
+		}
+	}
+	slices.SortFunc(p.pairs, func(x, y span) int { return x.From - y.From })
+}
+
+func (p *pairing) free(blocks []*block, from, to int) []int {
+	var free []int
+	for i := from; i < to; i++ {
+		if p.moved[blocks[i]] == nil {
+			free = append(free, i)
+		}
+	}
+	return free
+}
+
+// pairEqual pairs blocks that have the same text. Blank ones are all alike, and
+// would pull the others out of line, so they wait.
+func (p *pairing) pairEqual() {
+	keys := func(blocks []*block) (keys [][2]string, at []int) {
+		for i, b := range blocks {
+			if !b.isBlank() {
+				keys, at = append(keys, [2]string{b.name, b.text}), append(at, i)
+			}
+		}
+		return keys, at
+	}
+	x, xAt := keys(p.a)
+	y, yAt := keys(p.b)
+	i, j := 0, 0
+	for _, e := range append(worddiff.Sequence(x, y), one(len(x), len(y))) {
+		for ; i < e.From; i, j = i+1, j+1 {
+			p.pairs = append(p.pairs, one(xAt[i], yAt[j]))
+		}
+		i, j = e.To, e.NewTo
+	}
+}
+
+// score is how much speaks for pairing two blocks, or 0.
+func score(a, b *block) float64 {
+	const slight = 0.05
+	switch {
+	case a.name != b.name:
+		return 0
+	case a.isBlank() && b.isBlank():
+		if a.isLine() && a.in.Paragraph(a.node).Properties == b.in.Paragraph(b.node).Properties {
+			return 2 * slight
+		}
+		return slight
+	case a.text == b.text:
+		return 1
+	}
+	common, few, many := float64(shared(a, b)), float64(min(len(a.words()), len(b.words()))), float64(max(len(a.words()), len(b.words())))
+	if likeness := 2 * common / max(1, few+many); likeness >= alike {
+		return likeness
+	}
+	// One may have been added to, or split.
+	if common >= 3 && common >= 0.9*few && (strings.HasPrefix(b.text, opening(a.text)) || strings.HasPrefix(a.text, opening(b.text))) {
+		return alike
+	}
+	return 0
+}
+
+func opening(text string) string { return text[:min(len(text), 12)] }
+
+// pairAlike finds the pairs, in order, with the highest sum of scores. In a long
+// stretch it looks only near the diagonal.
+func (p *pairing) pairAlike(is, js []int) []span {
+	type chain struct {
+		total    float64
+		i, j     int
+		previous *chain
+	}
+	reach := max(mostComparisons/len(is)/2, len(js)/len(is)+16)
+	// best[j] is the best chain in the rows so far that uses no more than js[:j].
+	best := slices.Repeat([]*chain{{}}, len(js)+1)
+	end := 0
+	for row, i := range is {
+		middle := row * len(js) / len(is)
+		from, to := max(0, middle-reach), min(len(js), middle+reach+1)
+		for ; end < to; end++ {
+			best[end+1] = best[end]
+		}
+		diagonal := best[from]
+		for column := from; column < to; column++ {
+			above := best[column+1]
+			if best[column].total > above.total {
+				best[column+1] = best[column]
+			}
+			if s := score(p.a[i], p.b[js[column]]); s > 0 && diagonal.total+s > best[column+1].total {
+				best[column+1] = &chain{diagonal.total + s, i, js[column], diagonal}
+			}
+			diagonal = above
+		}
+	}
+	var pairs []span
+	for c := best[end]; c.previous != nil; c = c.previous {
+		pairs = append(pairs, one(c.i, c.j))
+	}
+	return pairs
+}
+
+// pairInPlace takes blocks that stand where as many others stood as rewritten.
+func (p *pairing) pairInPlace(is, js []int) []span {
+	if len(is) != len(js) && p.a[is[0]].name != "w:tc" {
+		return nil
+	}
+	var pairs []span
+	for n := range min(len(is), len(js)) {
+		if sameShape(p.a[is[n]], p.b[js[n]]) {
+			pairs = append(pairs, one(is[n], js[n]))
+		}
+	}
+	return pairs
+}
+
+func sameShape(a, b *block) bool {
+	switch {
+	case a.name != b.name:
+		return false
+	case a.name == "w:tbl":
+		return sameShape(a.in.blocks(a.node)[0], b.in.blocks(b.node)[0])
+	case a.name == "w:tr":
+		return len(a.in.blocks(a.node)) == len(b.in.blocks(b.node))
+	}
+	return true
+}
+
+// findSplitsAndJoins adds to each pair of paragraphs the neighbours whose words
+// are in the other one.
+func (p *pairing) findSplitsAndJoins() {
+	for n := range p.pairs {
+		s := &p.pairs[n]
+		if !p.a[s.From].isLine() || p.a[s.From].text == p.b[s.NewFrom].text {
+			continue
+		}
+		var before span
+		if n > 0 {
+			before = p.pairs[n-1]
+		}
+		after := one(len(p.a), len(p.b))
+		if n+1 < len(p.pairs) {
+			after = p.pairs[n+1]
+		}
+		for grew := true; grew; {
+			grew = p.widen(p.b, &s.NewFrom, &s.NewTo, before.NewTo, after.NewFrom, p.a[s.From:s.To]) ||
+				p.widen(p.a, &s.From, &s.To, before.To, after.From, p.b[s.NewFrom:s.NewTo])
+		}
+	}
+}
+
+// widen takes the next paragraph with words, on either side, into blocks[from:to]
+// if most of them are in other and not yet accounted for.
+func (p *pairing) widen(blocks []*block, from, to *int, floor, ceiling int, other []*block) bool {
+	for _, step := range []int{1, -1} {
+		edge := map[int]int{1: *to - 1, -1: *from}[step]
+		for i := edge + step; floor <= i && i < ceiling && p.adjoins(blocks[i], blocks[i-step]); i += step {
+			if blocks[i].isBlank() {
+				continue
+			}
+			wider := blocks[min(*from, i):max(*to, i+1)]
+			if gain := keptWords(wider, other) - keptWords(blocks[*from:*to], other); gain > 0 && 10*gain >= 7*len(blocks[i].words()) {
+				*from, *to = min(*from, i), max(*to, i+1)
+				return true
+			}
+			break
+		}
+	}
+	return false
+}
+
+func (p *pairing) adjoins(b, neighbour *block) bool {
+	return b.isLine() && p.moved[b] == nil && b.in.Parent(b.node) == b.in.Parent(neighbour.node)
+}
+
+func keptWords(a, b []*block) int {
+	words := func(blocks []*block) []string {
+		return slices.DeleteFunc(worddiff.Split(joinTexts(blocks)), func(token string) bool { return !worddiff.IsWord(token) })
+	}
+	x := words(a)
+	kept := len(x)
+	for _, e := range worddiff.Sequence(x, words(b)) {
+		kept -= e.To - e.From
+	}
+	return kept
+}

@@ -1,0 +1,159 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/redline"
+)
+
+// write tracks the edits that stand in the result.
+func (r *run) write() {
+	r.displaceAnnotations()
+	// The innermost go first, so that deleting a row or a note marks what they then hold.
+	for _, s := range slices.Backward(r.inOrder) {
+		r.insertBlocks(s)
+		r.changeBlocks(s, slices.DeleteFunc(slices.Clone(s.edits), func(e *edit) bool { return !e.applies() }))
+	}
+	for _, v := range r.versions {
+		v.addMargins()
+		v.finishAnnotations()
+		v.trackStyles()
+	}
+	if r.inRound {
+		return
+	}
+	// One author's settling may hand the last mark to another.
+	for range min(len(r.signers), len(r.versions)+1) {
+		for _, s := range r.signers {
+			r.as(s).Settle()
+		}
+	}
+}
+
+// changeBlocks makes every edit but the insertion of blocks.
+func (r *run) changeBlocks(s *scope, edits []*edit) {
+	byBlock := map[int][]*edit{}
+	var order []int
+	for _, e := range edits {
+		last := e.to.block
+		if !e.isInline() {
+			last--
+		}
+		for i := e.from.block; i <= last; i++ {
+			if byBlock[i] = append(byBlock[i], e); len(byBlock[i]) == 1 {
+				order = append(order, i)
+			}
+		}
+	}
+	for _, i := range order {
+		switch {
+		case i == len(s.blocks):
+			r.changeSection(s, place{block: i}, func(xml string) string { return r.formatSection(xml, byBlock[i]) })
+		case s.blocks[i].isLine():
+			r.writeLine(s, i, byBlock[i])
+		default:
+			r.changeTablePart(s.blocks[i], byBlock[i])
+		}
+	}
+}
+
+func targeting(t target, edits []*edit) []*edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool { return e.target != t })
+}
+
+// wanted is properties with those of some edits set.
+func wanted(name, properties string, edits []*edit) string {
+	properties = redline.Plain(properties)
+	for _, e := range edits {
+		for _, p := range e.properties {
+			if properties = ooxml.Without(properties, p.name); p.xml != "" {
+				properties = ooxml.SetChild(properties, name, p.xml)
+			}
+		}
+	}
+	return properties
+}
+
+// reformat tracks some edits to one set of properties. Word keeps one record for
+// each, so where several authors changed them, it names the first.
+func (r *run) reformat(name, properties string, edits []*edit) string {
+	if len(edits) == 0 {
+		return properties
+	}
+	return r.as(edits[0].inserter).Changed(name, properties, wanted(name, properties, edits))
+}
+
+func (r *run) formatSection(xml string, edits []*edit) string {
+	links := strings.Join(references(xml), "")
+	xml = r.reformat("w:sectPr", ooxml.Without(xml, "w:headerReference", "w:footerReference"), edits)
+	start, content, end := ooxml.Split(cmp.Or(xml, "<w:sectPr/>"))
+	return start + links + content + end
+}
+
+// changeSection replaces the w:sectPr of a paragraph, or the last one.
+func (r *run) changeSection(s *scope, at place, change func(string) string) {
+	doc := r.result
+	if at.block == len(s.blocks) {
+		n := doc.Child(s.node, "w:sectPr")
+		if n == 0 {
+			n = doc.Insert(s.node, 0, "<w:sectPr/>")
+		}
+		doc.SetSource(n, change(doc.Source(n)))
+		return
+	}
+	n := s.blocks[at.block].node
+	if p := doc.Paragraph(n).Copy(); hasSection(p.Properties) {
+		p.Properties = ooxml.SetChild(p.Properties, "w:pPr", change(ooxml.Child(p.Properties, "w:sectPr")))
+		doc.SetParagraph(n, p)
+	}
+}
+
+func (r *run) changeTablePart(b *block, edits []*edit) {
+	doc := r.result
+	for _, t := range tableTargets[b.name] {
+		name, chosen := string(t), targeting(t, edits)
+		if len(chosen) == 0 {
+			continue
+		}
+		n := doc.Child(b.node, name)
+		var xml string
+		if t == grid {
+			xml = r.regrid(doc.Source(n), chosen)
+		} else {
+			xml = r.reformat(name, doc.Source(n), chosen)
+		}
+		switch {
+		case t == "w:trPr" || t == "w:tcPr":
+			doc.SetProperties(b.node, xml)
+		case n != 0:
+			doc.SetSource(n, cmp.Or(xml, ooxml.Tag(name)))
+		case t == grid:
+			doc.InsertBefore(doc.Members(b.node, "w:tr")[0], xml)
+		case xml != "":
+			doc.Insert(b.node, doc.First(b.node), xml)
+		}
+	}
+	if i := slices.IndexFunc(edits, (*edit).deletes); i >= 0 {
+		switch w := r.as(edits[i].deleter); b.name {
+		case "w:tbl":
+			w.DeleteRows(doc.Members(b.node, "w:tr"))
+		case "w:tr":
+			w.DeleteRows([]model.Node{b.node})
+		default:
+			w.DeleteCells([]model.Node{b.node})
+		}
+	}
+}
+
+// regrid gives a table new columns. The record of the old ones has no author.
+func (r *run) regrid(old string, edits []*edit) string {
+	record := ooxml.Child(old, "w:tblGridChange")
+	if record == "" {
+		record = ooxml.Append(ooxml.Tag("w:tblGridChange", "w:id", r.result.NewID()), ooxml.Append("<w:tblGrid/>", ooxml.Content(old)))
+	}
+	return ooxml.Append("<w:tblGrid/>", edits[0].properties[0].xml+record)
+}

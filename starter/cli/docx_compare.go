@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"docket/internal/docx/compare"
+	"docket/internal/fault"
+	"docket/internal/files"
+)
+
+func docxCompareCommand() *cobra.Command {
+	var output, author string
+	var untracked bool
+	cmd := &cobra.Command{
+		Use:   "compare BEFORE AFTER -o OUT",
+		Short: "Write the differences between two Word files as tracked changes",
+		Long: "Writes a redline that rejects to BEFORE and accepts to AFTER. Changes that are pending in either are\n" +
+			"taken as accepted. With --untracked, BEFORE is the file that you sent and AFTER the one that came back,\n" +
+			"and the result is only what the other side changed without tracking it.",
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if output == "" && !untracked {
+				return fault.Inputf("say where to write the redline, with -o\nusage: %s", cmd.UseLine())
+			}
+			versions, err := openVersions(args, output)
+			if err != nil {
+				return err
+			}
+			run := compare.Compare
+			if untracked {
+				run = compare.Untracked
+			}
+			result, err := run(versions[0], versions[1], compare.Options{Author: cmp.Or(strings.TrimSpace(author), "Docket"), Date: time.Now()})
+			if err != nil {
+				return err
+			}
+			return showRedline(cmd, result, output, func(w io.Writer) {
+				printDifferences(w, result.Changes)
+				fmt.Fprintln(w, plural(len(result.Changes), map[bool]string{true: "untracked change", false: "change"}[untracked]))
+			})
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the .docx to write")
+	cmd.Flags().StringVar(&author, "author", "Docket", "whose name the changes carry")
+	cmd.Flags().BoolVar(&untracked, "untracked", false, "list what AFTER changed without tracking it; -o is then optional")
+	return cmd
+}
+
+// openVersions opens files side by side. Each is named by its file's name, or by its path if two share that.
+func openVersions(paths []string, output string) ([]compare.Version, error) {
+	if err := files.RefuseOverwrite(output, paths...); err != nil {
+		return nil, err
+	}
+	named := map[string]int{}
+	for _, path := range paths {
+		named[filepath.Base(path)]++
+	}
+	versions := make([]compare.Version, len(paths))
+	var opening errgroup.Group
+	for i, path := range paths {
+		if versions[i].Name = filepath.Base(path); named[versions[i].Name] > 1 {
+			versions[i].Name = path
+		}
+		opening.Go(func() (err error) {
+			versions[i].Doc, err = openDocx(path)
+			return err
+		})
+	}
+	return versions, opening.Wait()
+}
+
+// showRedline saves the redline of a comparison or merge, if there is an output, and prints the account of it.
+func showRedline(cmd *cobra.Command, result *compare.Result, output string, prose func(io.Writer)) error {
+	if output != "" {
+		if err := saveDocx(result.Document, output); err != nil {
+			return err
+		}
+	}
+	value := struct {
+		Output string `json:"output,omitempty"`
+		*compare.Result
+	}{output, result}
+	return show(cmd, value, func(w io.Writer) {
+		prose(w)
+		for _, warning := range result.Warnings {
+			fmt.Fprintln(w, "Note:", warning+".")
+		}
+		if output != "" {
+			fmt.Fprintln(w, "Wrote", output)
+		}
+	})
+}
+
+func printDifferences(w io.Writer, changes []compare.Change) {
+	rows := [][]string{{"WHERE", "CHANGE", "BEFORE", "AFTER"}}
+	for _, c := range changes {
+		rows = append(rows, []string{c.Place.String(), c.Kind, excerpt(c.Before), excerpt(c.After)})
+	}
+	if len(changes) > 0 {
+		table(w, rows)
+	}
+}
+
+// excerpt shortens text for a column of a table.
+func excerpt(text string) string {
+	const widest = 60
+	if runes := []rune(strings.ReplaceAll(text, "\n", "¶")); len(runes) > widest {
+		return string(runes[:widest-1]) + "…"
+	}
+	return strings.ReplaceAll(text, "\n", "¶")
+}

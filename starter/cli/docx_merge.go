@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/docx/compare"
+	"docket/internal/fault"
+)
+
+func docxMergeCommand() *cobra.Command {
+	var output, author string
+	cmd := &cobra.Command{
+		Use:   "merge BASE VERSION... -o OUT",
+		Short: "Combine several versions of a Word file into one redline",
+		Long: "Writes BASE with every change of the versions that is in no conflict, tracked. A version's tracked changes\n" +
+			"keep their authors, and its other differences carry its file's name. Conflicts are listed, their text is\n" +
+			"left as it is in BASE, and the exit status is 1.",
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			versions, err := openVersions(args, output)
+			if err != nil {
+				return err
+			}
+			for i, v := range versions {
+				versions[i].Author = cmp.Or(strings.TrimSpace(author), strings.TrimSuffix(v.Name, filepath.Ext(v.Name)))
+			}
+			result, err := compare.Merge(versions[0].Doc, versions[1:], compare.Options{Date: time.Now()})
+			if err != nil {
+				return err
+			}
+			err = showRedline(cmd, result, output, func(w io.Writer) {
+				printConflicts(w, result.Conflicts)
+				fmt.Fprintf(w, "%s merged, %s\n", plural(len(result.Changes), "change"), plural(len(result.Conflicts), "conflict"))
+			})
+			if err == nil && len(result.Conflicts) > 0 {
+				return fault.ErrNo
+			}
+			return err
+		},
+	}
+	requireDocxOutput(cmd, &output)
+	cmd.Flags().StringVar(&author, "author", "", "whose name untracked differences carry (default: their file's name)")
+	return cmd
+}
+
+func printConflicts(w io.Writer, conflicts []compare.Conflict) {
+	for _, c := range conflicts {
+		fmt.Fprintln(w, "Conflict at", c.Place)
+		fmt.Fprintln(w, "  base:", cmp.Or(c.Base, "(nothing)"))
+		for _, side := range c.Sides {
+			fmt.Fprintf(w, "  %s: %s\n", side.Version, cmp.Or(side.Text, "(deleted)"))
+		}
+		fmt.Fprintln(w)
+	}
+}
