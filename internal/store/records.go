@@ -69,9 +69,6 @@ func unfinished(key string) bool { return strings.HasSuffix(key, ".tmp") }
 
 func (s *Store) listAll(ctx context.Context, prefix, delimiter string) ([]Entry, error) {
 	pageSize := 1000
-	if s.local { // a folder is walked from its start for every page
-		pageSize = 1 << 30
-	}
 	var entries []Entry
 	for token, races := blob.FirstPageToken, 0; len(token) > 0; {
 		page, next, err := s.bucket.ListPage(ctx, token, pageSize, &blob.ListOptions{Prefix: prefix, Delimiter: delimiter})
@@ -87,6 +84,11 @@ func (s *Store) listAll(ctx context.Context, prefix, delimiter string) ([]Entry,
 			entries = append(entries, Entry{Key: object.Key, Size: object.Size, Modified: object.ModTime})
 		}
 		token = next
+		// A folder is walked from its start for every page, so pages grow. They
+		// cannot start large, since room for a whole page is allocated at once.
+		if s.local {
+			pageSize *= 16
+		}
 	}
 	return entries, nil
 }
