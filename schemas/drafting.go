@@ -58,11 +58,9 @@ type EditedDocument struct {
 	Error      string `json:"error,omitempty"`
 	Unfinished string `json:"unfinished,omitempty"`
 
-	Edits []ParagraphEdit `json:"edits"`
-	// Comments are those that were added.
-	Comments []Markup `json:"comments,omitempty"`
-	// Decisions are what was done to earlier changes and comments, which leaves no mark in Word.
-	Decisions []Markup `json:"decisions,omitempty"`
+	// Edits include comments, and decisions on earlier changes. The Sources of
+	// one are the ids of its rules and the names of its sub-agents.
+	Edits []Edit `json:"edits"`
 	// Left are other people's changes and comments that got no answer.
 	Left []Markup `json:"left,omitempty"`
 
@@ -77,51 +75,27 @@ type EditedDocument struct {
 	Conversation Ref `json:"conversation,omitempty"`
 }
 
-// ParagraphEdit is what the job did to one paragraph.
-type ParagraphEdit struct {
-	Paragraph string `json:"paragraph"`
-	Story     string `json:"story"`
-	Clause    string `json:"clause,omitempty"`
-	// Before and After are its text, with pending changes taken as accepted.
-	Before  string           `json:"before"`
-	After   string           `json:"after"`
-	Changes []ReasonedChange `json:"changes"`
-}
-
-// ReasonedChange is one tracked change, with why it was made.
-type ReasonedChange struct {
-	// IDs are the w:id values of its revisions in the redline.
-	IDs    []string `json:"ids"`
-	Kind   string   `json:"kind"`
-	Text   string   `json:"text,omitempty"`
-	Reason string   `json:"reason,omitempty"`
-	Rule   string   `json:"rule,omitempty"`
-}
-
 // Markup is a tracked change or a comment.
 type Markup struct {
 	ID string `json:"id"`
-	// Kind is "comment", "reply" or the kind of the change.
+	// Kind is "comment" or the kind of the change.
 	Kind      string `json:"kind"`
 	Author    string `json:"author"`
 	Text      string `json:"text"`
 	Paragraph string `json:"paragraph,omitempty"`
 	Clause    string `json:"clause,omitempty"`
-	// Decision is accepted, rejected or resolved.
-	Decision string `json:"decision,omitempty"`
 }
 
 // SubAgent is how one sub-agent ended. One with an Error has no work in the document.
 type SubAgent struct {
+	// Name is its rule's id, or what the editor called it.
 	Name   string `json:"name"`
-	Rule   string `json:"rule,omitempty"`
 	Answer string `json:"answer,omitempty"`
 	Error  string `json:"error,omitempty"`
 }
 
 // EditConflict is a sentence that sub-agents changed in different ways.
 type EditConflict struct {
-	Number    int            `json:"number"`
 	Paragraph string         `json:"paragraph"`
 	Clause    string         `json:"clause,omitempty"`
 	Base      string         `json:"base"`
@@ -134,7 +108,6 @@ type EditConflict struct {
 // EditProposal is one side of a conflict.
 type EditProposal struct {
 	SubAgent string `json:"sub_agent"`
-	Rule     string `json:"rule,omitempty"`
 	Text     string `json:"text"`
 	Reason   string `json:"reason,omitempty"`
 	// Comments were left out with the text.

@@ -3,18 +3,21 @@ package worker
 import (
 	sdk "go.temporal.io/sdk/worker"
 
+	editsteps "docket/activities/edit"
 	labsteps "docket/activities/lab"
 	"docket/activities/record"
 	"docket/activities/step"
 	"docket/activities/turn"
 	"docket/internal/lab/ledger"
 	"docket/workflows/agent"
+	"docket/workflows/edit"
 	"docket/workflows/lab"
 )
 
 // RegisterWorkflows adds every workflow to a worker or a replayer.
 func RegisterWorkflows(r sdk.WorkflowRegistry) {
 	agent.Register(r)
+	edit.Register(r)
 	lab.Register(r)
 }
 
@@ -23,6 +26,9 @@ func RegisterWorkflows(r sdk.WorkflowRegistry) {
 func newActivities(env *step.Env) []any {
 	toolboxes := map[string]turn.Toolbox{}
 	all := []any{&record.Activities{Env: env}, &turn.Activities{Env: env, Toolboxes: toolboxes}}
+
+	drafting := editsteps.New(env)
+	all, toolboxes[editsteps.ToolboxName] = append(all, drafting), editsteps.Toolbox{Activities: drafting}
 
 	benchmark := labsteps.New(env)
 	all, toolboxes[ledger.Toolbox] = append(all, benchmark), labsteps.Toolbox{Activities: benchmark}

@@ -137,7 +137,7 @@ func (b *builder) read(ctx context.Context, name string, data []byte, opts Optio
 	}
 	switch b.Format {
 	case "docx":
-		return b.word(name, data, opts)
+		return b.word(data, opts)
 	case "pdf":
 		return b.pdf(ctx, data)
 	case "xlsx":

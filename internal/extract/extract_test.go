@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -100,6 +101,25 @@ func TestText(t *testing.T) {
 			t.Errorf("%s: %v", c.name, err)
 		} else if got := doc.Text(); got != c.want {
 			t.Errorf("%s:\n%s\nwant:\n%s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestWordModes(t *testing.T) {
+	file := docxtest.File{
+		Numbering: docxtest.Clauses,
+		Comments:  `<w:comment w:id="9" w:author="Bo">` + docxtest.P("Too long.") + `</w:comment>`,
+		Body: docxtest.Clause(0, docxtest.R("Pay", "<w:b/>"), " in ", docxtest.Del(1, "Ann", "30"), docxtest.Ins(2, "Ann", "60"), " days.",
+			`<w:r><w:commentReference w:id="9"/></w:r>`),
+	}.Bytes()
+	for markup, want := range map[bool]string{
+		false: `^1\. Pay in 60 days\.$`,
+		true:  `^1\. Pay in <del id=1 by="Ann">30</del><ins id=2 by="Ann">60</ins> days\.\n.*by "Bo"\] Too long\.$`,
+	} {
+		doc, err := File(t.Context(), "a.docx", file, Options{Markup: markup})
+		must(t, err)
+		if !regexp.MustCompile(want).MatchString(doc.Text()) {
+			t.Errorf("with markup %v: %s", markup, doc.Text())
 		}
 	}
 }

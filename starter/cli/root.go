@@ -48,7 +48,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(jobsCommand(), serveCommand(), workerCommand(), gcCommand(), doctorCommand(), samplesCommand())
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON value")
 	root.AddCommand(docx, pricing, lab, mcp)
-	root.AddCommand(newVault())
+	root.AddCommand(newEdit(), newVault())
 
 	root.AddCommand(group("addin", "Set up the Word add-in", newAddinManifest()))
 

@@ -62,13 +62,8 @@ func (a *vaultAddition) add(ctx context.Context, arg string, warnings io.Writer)
 		a.note(a.vault.AddURL(ctx, arg, a.replace))
 		return
 	}
-	found, skipped, err := knowledge.Gather(arg)
-	if err != nil {
-		a.failures = append(a.failures, err)
-	}
-	for _, name := range skipped {
-		fmt.Fprintf(warnings, "Skipped %s: it is a link, or not a kind of file that Docket reads.\n", name)
-	}
+	found, err := gatherSources(arg, warnings)
+	a.failures = append(a.failures, err)
 	for _, file := range found {
 		if data, err := files.Read(file.Path, settings.MaxFileSize); err != nil {
 			a.failures = append(a.failures, err)

@@ -78,6 +78,7 @@ func (a *api) routes() []route {
 		a.statusRoutes(),
 		a.fileRoutes(),
 		a.jobRoutes(),
+		a.editRoutes(),
 		pageRoutes(),
 		a.labResultRoutes(),
 		a.addinRoutes(),

@@ -20,6 +20,16 @@ func Document(doc *model.Document) []Finding {
 	return p.sorted()
 }
 
+// Clauses gives, for each paragraph's id, the number of the clause that it is
+// in: its own, automatic or typed, or else the last one before it.
+func Clauses(doc *model.Document) map[string]string {
+	clauses := map[string]string{}
+	for _, p := range read(doc) {
+		clauses[p.id] = p.clause
+	}
+	return clauses
+}
+
 var (
 	typedNumber = regexp.MustCompile(`^\s*(?:(?i:article|section|clause) )?(\d{1,3}(?:\.\d{1,3})*|[IVX]+|[A-Z])(?:[.:)]?\s+|\.|$)`)
 	typedLetter = regexp.MustCompile(`^\s*\(?([a-z]{1,4}|[A-Z]|\d{1,2})\)\s`)

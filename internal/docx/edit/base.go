@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"docket/internal/docx/check"
 	"docket/internal/docx/citation"
 	"docket/internal/docx/match"
 	"docket/internal/docx/model"
@@ -18,6 +19,7 @@ type base struct {
 	paragraphs func() []model.Node
 	index      func() *match.Index
 	typography func() match.Typography
+	findings   func() []check.Finding
 	// These are the paragraphs that have a field, a typed reference or a bookmark.
 	withFields, withCitations, withBookmarks func() []model.Node
 	// numbered lists the paragraphs of the body that have each number.
@@ -27,6 +29,7 @@ type base struct {
 func newBase(doc *model.Document) *base {
 	b := &base{original: doc}
 	b.paragraphs = sync.OnceValue(func() []model.Node { return slices.Collect(doc.Paragraphs(0)) })
+	b.findings = sync.OnceValue(func() []check.Finding { return check.Document(doc) })
 	b.index = sync.OnceValue(func() *match.Index {
 		texts := make([]string, len(b.paragraphs()))
 		for i, n := range b.paragraphs() {

@@ -70,8 +70,10 @@ func (c *call) explain(e *schemas.Edit) {
 	if !strings.Contains(e.Reason, c.Reason) {
 		e.Reason = strings.TrimSpace(e.Reason + " " + c.Reason)
 	}
-	if c.source != "" && !slices.Contains(e.Sources, c.source) {
-		e.Sources = append(e.Sources, c.source)
+	for _, source := range append([]string{c.source}, c.alsoFrom...) {
+		if source != "" && !slices.Contains(e.Sources, source) {
+			e.Sources = append(e.Sources, source)
+		}
 	}
 }
 

@@ -176,7 +176,7 @@ type checkArgs struct {
 func (s *Session) check(args checkArgs) (string, error) {
 	findings := check.Document(s.doc)
 	if args.OnlyNew {
-		findings = check.New(check.Document(s.original), findings)
+		findings = check.New(s.findings(), findings)
 	}
 	var lines []string
 	for _, finding := range check.Condensed(findings) {

@@ -122,8 +122,8 @@ type undoArgs struct {
 
 func undo(_ context.Context, s *Session, args undoArgs) (string, error) {
 	steps := max(args.Steps, 1)
-	if steps > len(s.calls) {
-		return "", fmt.Errorf("there is no more than %s to undo", count(len(s.calls), "call"))
+	if steps > len(s.calls)-s.kept {
+		return "", fmt.Errorf("there is no more than %s to undo", count(len(s.calls)-s.kept, "call"))
 	}
 	var undone []string
 	for range steps {

@@ -38,11 +38,16 @@ type Session struct {
 	writer redline.Writer
 	calls  []call
 	source string
+	// kept is how many calls cannot be undone, because of a branch or a merge.
+	kept     int
+	branched bool
 }
 
 // call is a tool call that changed the document.
 type call struct {
 	tool, source string
+	// alsoFrom are the sources of other branches that made the same edit.
+	alsoFrom []string
 	Note
 	before model.Checkpoint
 	// firstID is the lowest id that it can have used, and those of the next call are higher than its own.
@@ -185,7 +190,7 @@ func (s *Session) finish(result string) (string, error) {
 		}
 	}
 	result += s.releaseControls(c)
-	if s.doc.Renumbered(c.before) {
+	if !s.branched && s.doc.Renumbered(c.before) {
 		result += s.followReferences()
 	}
 	return result, nil

@@ -14,7 +14,7 @@ var Tools = tool.Set[*Session]{
 		"so keep the rest as it is. To add words, quote their neighbour and repeat it. To delete a footnote, quote its [^n] and leave it out.", (*Session).replaceText),
 	editing("insert_paragraphs", "Add paragraphs, clauses or list items. They take the look and list level of their neighbour, and are numbered automatically.", (*Session).insertParagraphs),
 	editing("delete_paragraphs", "Delete whole paragraphs, with their numbers.", (*Session).deleteParagraphs),
-	reading("get_diff", "Show all your edits against the file as it was opened, and any references that they made stale. Review it before you finish.", (*Session).getDiff),
+	reading("get_diff", "Show all your edits against the file as it was opened, and any faults that they brought in, such as stale references. Review it before you finish.", (*Session).getDiff),
 	tool.New("undo", "Take back your last editing calls.", undo),
 
 	editing("move_paragraphs", "Move paragraphs elsewhere. They get new ids, and cross-references follow them.", (*Session).moveParagraphs),

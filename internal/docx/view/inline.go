@@ -22,6 +22,8 @@ type inline struct {
 	links map[string]string
 	// changesOnly leaves out every tag but those of tracked changes.
 	changesOnly bool
+	// unstyled leaves out emphasis, whose tags would come between words that a search looks for.
+	unstyled bool
 }
 
 // tag is an element of the view, such as `ins id=4 by="Ann"`.
@@ -59,7 +61,7 @@ func (v inline) paragraph(p *model.Paragraph) string {
 		}
 		tags := v.changeTags(piece)
 		if !v.changesOnly {
-			if piece.Run != run {
+			if piece.Run != run && !v.unstyled {
 				run, emphasis = piece.Run, v.emphasis(piece.Properties())
 			}
 			tags = append(tags, v.linkTags(piece, i, fields)...)

@@ -31,6 +31,8 @@ type Options struct {
 	Settled revisions.Selector
 	// Styles adds each paragraph's style.
 	Styles bool
+	// Prose is for reading and searching, not for editing: it has no paragraph ids and no emphasis.
+	Prose bool
 }
 
 // Text is the whole text view.
@@ -49,7 +51,7 @@ func Strings(lines []Line) []string {
 
 // Lines is the text view, as Legend describes it.
 func Lines(doc *model.Document, options Options) []Line {
-	w := lineWriter{inline: inline{doc: doc, settled: options.Settled, names: changeNames(revisions.List(doc))}, styles: options.Styles}
+	w := lineWriter{inline: inline{doc: doc, settled: options.Settled, names: changeNames(revisions.List(doc)), unstyled: options.Prose}, styles: options.Styles}
 	w.comments = commentLines(doc)
 	for _, story := range doc.Stories() {
 		if story.Kind == model.Comment {
@@ -187,7 +189,11 @@ func (w *lineWriter) table(table model.Node) {
 // emptyCell shows a cell's first paragraph though it is empty, so that the cell has an id.
 func (w *lineWriter) emptyCell(cell model.Node) {
 	for n := range w.doc.Paragraphs(cell) {
-		w.add(n, w.doc.ID(n)+"|")
+		if w.unstyled {
+			w.add(n, "")
+		} else {
+			w.add(n, w.doc.ID(n)+"|")
+		}
 		break
 	}
 }
@@ -215,7 +221,7 @@ func (w *lineWriter) block(n model.Node) {
 		text += "[section break]"
 	}
 	if strings.TrimSpace(text) != "" || doc.Number(n).Marker != "" || len(w.comments[n]) > 0 {
-		w.add(n, Label(doc, n, w.styles)+" "+text)
+		w.add(n, w.label(n)+text)
 	}
 	w.addComments(n)
 	for box := range doc.Children(n) {
@@ -229,6 +235,14 @@ func (w *lineWriter) addComments(n model.Node) {
 	for _, line := range w.comments[n] {
 		w.lines = append(w.lines, Line{n, line})
 	}
+}
+
+func (w *lineWriter) label(n model.Node) string {
+	if !w.unstyled {
+		return Label(w.doc, n, w.styles) + " "
+	}
+	label := strings.Repeat("#", w.doc.Styles().HeadingLevel(w.doc.Paragraph(n))) + " " + w.doc.Number(n).Marker
+	return strings.TrimLeft(strings.TrimSpace(label)+" ", " ")
 }
 
 // Label is what stands before a paragraph's text, such as "p12 4.2|".

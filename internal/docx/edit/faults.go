@@ -1,0 +1,138 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/check"
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/revisions"
+)
+
+// Faults lists what the session's edits seem to have broken: what proofreading
+// finds that the file did not have, and new paragraphs that look out of place.
+func (s *Session) Faults() []string {
+	var faults []string
+	for _, finding := range check.Condensed(check.New(s.findings(), check.Document(s.doc))) {
+		faults = append(faults, finding.String())
+	}
+	for _, n := range s.changedParagraphs() {
+		marker := s.doc.Number(n).Marker
+		if typed := marker + " "; marker != "" && strings.HasPrefix(s.doc.Text(n), typed) && (s.doc.IsNew(n) || !strings.HasPrefix(s.original.Text(n), typed)) {
+			faults = append(faults, fmt.Sprintf("warning: %s has its automatic number typed in as well", s.name(n)))
+		}
+		if unlike := s.unlikeNeighbours(n); unlike != "" {
+			faults = append(faults, fmt.Sprintf("warning: %s is unlike its neighbours in %s", s.name(n), unlike))
+		}
+	}
+	return faults
+}
+
+func (s *Session) changedParagraphs() []model.Node {
+	return slices.DeleteFunc(s.withChanged(nil), func(n model.Node) bool {
+		return s.doc.Name(n) != "w:p" || s.doc.StoryOf(n).Kind == model.Comment
+	})
+}
+
+// unlikeNeighbours names the properties that a new paragraph shares with none
+// of the paragraphs of its rank nearby.
+func (s *Session) unlikeNeighbours(n model.Node) string {
+	const reach = 12
+	doc := s.doc
+	if !doc.IsNew(n) || strings.TrimSpace(doc.Text(n)) == "" || doc.Name(doc.Holder(n)) == "w:tc" {
+		return ""
+	}
+	rank := func(n model.Node) [3]int {
+		number := doc.Number(n)
+		return [3]int{doc.Styles().HeadingLevel(doc.Paragraph(n)), min(len(number.Marker), 1), number.Level}
+	}
+	var peers []model.Node
+	for _, step := range []func(model.Node) model.Node{doc.BlockBefore, doc.BlockAfter} {
+		for near, i := step(n), 0; near != 0 && i < reach; near, i = step(near), i+1 {
+			if doc.Name(near) == "w:p" && !doc.IsNew(near) && strings.TrimSpace(doc.Text(near)) != "" && rank(near) == rank(n) {
+				peers = append(peers, near)
+			}
+		}
+	}
+	var unlike []string
+	for _, property := range []string{"w:rFonts", "w:sz", "w:color", "w:b", "w:i"} {
+		own := s.mainLook(n, property)
+		if len(peers) > 0 && !slices.ContainsFunc(peers, func(peer model.Node) bool { return s.mainLook(peer, property) == own }) {
+			unlike = append(unlike, propertyNames[property])
+		}
+	}
+	return strings.Join(unlike, ", ")
+}
+
+// mainLook is the value that a run property has in most of a paragraph's text.
+func (s *Session) mainLook(n model.Node, property string) (look string) {
+	p, lengths := s.doc.Paragraph(n), map[string]int{}
+	for _, piece := range p.Pieces {
+		value := ""
+		if set := s.doc.Styles().RunProperty(piece.Properties(), p.Style(), property); ooxml.On(set) {
+			if value = cmp.Or(ooxml.Attr(set, "w:ascii"), ooxml.Attr(set, "w:asciiTheme"), ooxml.Attr(set, "w:val")); property == "w:b" || property == "w:i" {
+				value = "on"
+			} else if value == "auto" || value == "000000" {
+				value = ""
+			}
+		}
+		if lengths[value] += len(piece.Current()); lengths[value] > lengths[look] {
+			look = value
+		}
+	}
+	return look
+}
+
+// Countered sorts the changes that are pending from the file into those that
+// the session has edited over or right beside, and the rest.
+func (s *Session) Countered() (countered, untouched []*revisions.Change) {
+	met := map[string]bool{}
+	for _, n := range s.changedParagraphs() {
+		p := s.doc.Paragraph(n)
+		// A stretch is revised text with nothing unrevised in it, such as both halves of a replacement.
+		var stretch []*model.Revision
+		end := func() {
+			if slices.ContainsFunc(stretch, s.Owns) {
+				for _, r := range stretch {
+					met[r.ID] = true
+				}
+			}
+			stretch = nil
+		}
+		for _, piece := range p.Pieces {
+			marks := slices.DeleteFunc([]*model.Revision{piece.Insertion(), piece.Deletion()}, func(r *model.Revision) bool { return r == nil })
+			if stretch = append(stretch, marks...); len(marks) == 0 && piece.Text != "" {
+				end()
+			}
+		}
+		stretch = append(stretch, p.Marks()...)
+		end()
+	}
+	for _, c := range s.Pending() {
+		if slices.ContainsFunc(c.IDs, func(id string) bool { return met[id] }) {
+			countered = append(countered, c)
+		} else {
+			untouched = append(untouched, c)
+		}
+	}
+	return countered, untouched
+}
+
+// review is what get_diff adds to the edits.
+func (s *Session) review() (lines []string) {
+	if faults := s.Faults(); len(faults) > 0 {
+		lines = append([]string{"Faults that your edits brought in:"}, faults...)
+	}
+	countered, _ := s.Countered()
+	if len(countered) > 0 {
+		lines = append(lines, "You edited over these pending changes, which is right only where you meant to counter them:")
+	}
+	for _, c := range countered {
+		lines = append(lines, fmt.Sprintf("change %s in %s: %s", c.IDs[0], s.whereIs(c.Paragraph), match.Start(describeChange(c), 160)))
+	}
+	return lines
+}

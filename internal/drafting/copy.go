@@ -1,0 +1,160 @@
+package drafting
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"docket/internal/docx/edit"
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+	"docket/schemas"
+)
+
+// Copy is a working copy in one state. It never changes, so any number of goroutines may read it.
+type Copy struct {
+	State schemas.Ref
+	*origin
+	session *edit.Session
+	// clauses is worked out for a report, when the copy has stopped changing.
+	clauses     map[string]string
+	clausesOnce sync.Once
+
+	// claims are what each rule's agent reported, or what came of a find/with rule.
+	claims    map[string]schemas.RuleReport
+	subAgents []schemas.SubAgent
+	conflicts []conflict
+	warnings  []string
+	// reasons are the sub-agents' own, which the editor reads and must not pass on.
+	reasons []string
+}
+
+// origin is what every copy of one file shares.
+type origin struct {
+	Opening
+	// size is roughly the memory that the open file holds.
+	size int
+}
+
+func open(opening Opening, data []byte) (*Copy, error) {
+	opening.Author = cmp.Or(opening.Author, edit.DefaultAuthor)
+	session, err := edit.Open(data, edit.Options{Author: opening.Author, Date: opening.Date})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", opening.File.Name, err)
+	}
+	doc := session.Original()
+	o := &origin{Opening: opening, size: len(data)}
+	for n := range doc.Paragraphs(0) {
+		o.size += 4 * len(doc.Source(n))
+	}
+	return &Copy{origin: o, session: session, claims: map[string]schemas.RuleReport{}}, nil
+}
+
+// clone is a copy that can be changed until it is given its state.
+func (c *Copy) clone() *Copy {
+	return &Copy{
+		origin: c.origin, session: c.session.Clone(), claims: maps.Clone(c.claims),
+		subAgents: slices.Clip(c.subAgents), conflicts: slices.Clip(c.conflicts), warnings: slices.Clip(c.warnings), reasons: slices.Clip(c.reasons),
+	}
+}
+
+// Session is for the read-only tools.
+func (c *Copy) Session() *edit.Session { return c.session }
+
+// Reasons are what the sub-agents said in private.
+func (c *Copy) Reasons() []string { return c.reasons }
+
+func (c *Copy) call(ctx context.Context, call Call) (string, error) {
+	c.session.SetSource(call.Source)
+	return edit.Tools.Call(ctx, c.session, call.Tool, call.Args)
+}
+
+// Branch returns a copy for sub-agents to start from.
+func (cs *Copies) Branch(ctx context.Context, c *Copy) (*Copy, error) {
+	return cs.extend(ctx, c, entry{Branch: true})
+}
+
+// ApplyRules applies rules of the find/with kind, in order.
+func (cs *Copies) ApplyRules(ctx context.Context, c *Copy, rules []schemas.Rule) (*Copy, error) {
+	if len(rules) == 0 {
+		return c, nil
+	}
+	return cs.extend(ctx, c, entry{Rules: rules})
+}
+
+func (c *Copy) applyRules(ctx context.Context, rules []schemas.Rule) {
+	for _, rule := range rules {
+		args, _ := json.Marshal(map[string]any{ // strings and a boolean always encode
+			"find": rule.Find, "with": rule.With, "all": true, "comment": rule.Comment, "reason": rule.Title,
+		})
+		before := c.session.Document().Checkpoint()
+		_, err := c.call(ctx, Call{Tool: "replace_text", Args: args, Source: rule.ID})
+		claim := schemas.RuleReport{Rule: rule.ID, Status: schemas.RuleChanged, Quote: rule.With}
+		switch {
+		case errors.Is(err, edit.ErrNoMatch):
+			claim.Status, claim.Quote, claim.Note = schemas.RuleMet, "", fmt.Sprintf("No match for “%s”, so nothing was replaced.", rule.Find)
+		case err != nil:
+			claim.Status, claim.Note = schemas.RuleFailed, err.Error()
+		case len(c.session.Document().Changed(before)) == 0:
+			claim.Status = schemas.RuleMet
+		default:
+			claim.Note = fmt.Sprintf("“%s” became “%s” wherever it stood.", rule.Find, rule.With)
+		}
+		c.claims[rule.ID] = claim
+	}
+}
+
+// Claim records an agent's report on its rule, if the words that it quotes are in the document.
+func (cs *Copies) Claim(ctx context.Context, c *Copy, claim schemas.RuleReport) (*Copy, error) {
+	if strings.TrimSpace(claim.Quote) != "" {
+		n, _ := c.find(claim.Quote, claim.Paragraph)
+		if n == 0 {
+			return nil, errors.New("the document does not have those words; quote from one paragraph as it now reads, without its number and without an ellipsis")
+		}
+		claim.Paragraph = c.session.Document().ID(n)
+	}
+	return cs.extend(ctx, c, entry{Claim: &claim})
+}
+
+// text is what the document says outside its comments, with the deleted words
+// that a reader of the redline still sees.
+func (c *Copy) text() string {
+	var text strings.Builder
+	original, doc := c.session.Original(), c.session.Document()
+	for n := range original.Paragraphs(0) {
+		for _, piece := range original.Paragraph(n).Pieces {
+			text.WriteString(piece.Text)
+		}
+		text.WriteByte('\n')
+	}
+	for _, n := range doc.Changed(model.Checkpoint{}) {
+		if doc.Name(n) == "w:p" && doc.Attached(n) && doc.StoryOf(n).Kind != model.Comment {
+			text.WriteString(doc.Text(n) + "\n")
+		}
+	}
+	return text.String()
+}
+
+// find returns the paragraph that has some words, and its own form of them. It
+// tries the one that is named first, and leaves comments out.
+func (c *Copy) find(quote, paragraph string) (model.Node, string) {
+	doc, query := c.session.Document(), match.Query{Text: quote, IgnoreCase: true}
+	if strings.TrimSpace(quote) == "" {
+		return 0, ""
+	}
+	for _, n := range slices.AppendSeq([]model.Node{doc.ByID(paragraph)}, doc.Paragraphs(0)) {
+		if !doc.Attached(n) {
+			continue
+		}
+		if found := query.In(doc.Text(n)); len(found) > 0 && doc.StoryOf(n).Kind != model.Comment {
+			return n, doc.Text(n)[found[0].From:found[0].To]
+		}
+	}
+	return 0, ""
+}

@@ -1,0 +1,171 @@
+// Package editjob turns a request to edit, question or draft documents into a
+// job, for the command line and the HTTP API alike.
+package editjob
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/fault"
+	"docket/internal/fetch"
+	"docket/internal/jobstore"
+	"docket/internal/llm"
+	"docket/internal/playbook"
+	"docket/internal/store"
+	"docket/schemas"
+	"docket/starter/jobs"
+	"docket/workflows/edit"
+)
+
+// most bounds the documents and the rules of one job, each of which is a child
+// workflow, well inside what one workflow's history can hold.
+const most = 1000
+
+// Request asks for an edit job. Its files are in the store.
+type Request struct {
+	// ID is made up when it is empty.
+	ID string `json:"id,omitempty"`
+	schemas.EditOptions
+	// Playbook is a YAML file.
+	Playbook *schemas.File `json:"playbook,omitempty"`
+}
+
+// Prepare checks a request, so that bad input is refused before the engine
+// starts or a model is paid, and returns its job.
+func Prepare(ctx context.Context, s *store.Store, r Request) (jobs.Request, error) {
+	in := schemas.EditInput{EditOptions: r.EditOptions}
+	in.Request, in.Author, in.Party = strings.TrimSpace(in.Request), strings.TrimSpace(in.Author), strings.TrimSpace(in.Party)
+	in.Documents, in.Sources = distinct(in.Documents, baseName), distinct(in.Sources, path.Clean)
+	if r.Playbook != nil {
+		data, err := s.Get(ctx, r.Playbook.Ref)
+		if err == nil {
+			in.Playbook, err = playbook.Parse(r.Playbook.Name, data)
+		}
+		if err != nil {
+			return jobs.Request{}, err
+		}
+	}
+	if err := cmp.Or(followUp(ctx, s, &in), validate(in)); err != nil {
+		return jobs.Request{}, err
+	}
+	if err := checkFiles(ctx, s, in); err != nil {
+		return jobs.Request{}, err
+	}
+	job := jobs.Request{ID: r.ID, Kind: "edit", Workflow: edit.Workflow, Title: title(in), Input: in}
+	if in.Request != "" || in.Playbook == nil || slices.ContainsFunc(in.Playbook.Rules, schemas.Rule.NeedsModel) {
+		model, err := llm.Resolve("")
+		if err != nil {
+			return job, err
+		}
+		job.Models = []schemas.Model{model}
+	}
+	return job, nil
+}
+
+func validate(in schemas.EditInput) error {
+	switch drafting := len(in.Documents) == 0; {
+	case drafting && in.Request == "" && in.Continue == "":
+		return fault.Inputf("name a Word file to work on, or say what to draft (-m)")
+	case drafting && in.Playbook != nil && in.Continue == "":
+		return fault.Inputf("a playbook needs a Word file to review")
+	case in.Request == "" && in.Playbook == nil && in.Party == "":
+		return fault.Inputf("say what to do (-m), give a playbook (--playbook), or name the party that answers the markup (--party)")
+	case in.Template != nil && !drafting:
+		return fault.Inputf("a template is for a new draft; to fill in a form, name the form as the file to edit")
+	case len(in.Documents) > most, in.Playbook != nil && len(in.Playbook.Rules) > most:
+		return fault.Inputf("one job takes at most %d documents and %[1]d rules", most)
+	}
+	for _, address := range in.URLs {
+		if !fetch.IsURL(address) {
+			return fault.Inputf("%q is not an http or https URL", address)
+		}
+	}
+	return nil
+}
+
+// followUp finds the result that a follow-up builds on. Without files of its
+// own, it takes that job's.
+func followUp(ctx context.Context, s *store.Store, in *schemas.EditInput) error {
+	if in.Continue == "" {
+		return nil
+	}
+	job, err := jobstore.Get(ctx, s, in.Continue)
+	switch {
+	case err != nil:
+		return err
+	case job.Workflow != edit.Workflow:
+		return fault.Inputf("the job %s is not an edit, so it cannot be continued", job.Job)
+	case job.Result == "":
+		return fault.Inputf("the job %s has no result to build on: it is %s; finish it with `docket jobs resume %[1]s`", job.Job, job.State)
+	}
+	in.Earlier = job.Result
+	earlier, err := store.GetJSON[schemas.EditResult](ctx, s, job.Result)
+	if len(in.Documents) == 0 {
+		for _, doc := range earlier.Documents {
+			if file := cmp.Or(doc.Original, doc.Output); file != nil && doc.Error == "" {
+				in.Documents = append(in.Documents, schemas.File{Name: doc.Name, Ref: file.Ref, Size: file.Size})
+			}
+		}
+	}
+	return err
+}
+
+// checkFiles wants a readable template, and one readable document: a bad one
+// among several is reported in the result.
+func checkFiles(ctx context.Context, s *store.Store, in schemas.EditInput) error {
+	candidates := in.Documents
+	if in.Template != nil {
+		candidates = []schemas.File{*in.Template}
+	}
+	var failures []error
+	for _, file := range candidates {
+		data, err := s.Get(ctx, file.Ref)
+		if err != nil {
+			return err
+		}
+		if _, err = model.Open(data); err == nil {
+			return nil
+		}
+		failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))
+	}
+	return errors.Join(failures...)
+}
+
+// baseName is a name that can only be a file in the output folder.
+func baseName(name string) string {
+	return cmp.Or(strings.TrimLeft(path.Base(strings.ReplaceAll(name, `\`, "/")), "./"), "document.docx")
+}
+
+// distinct gives files names that differ, even where case does not count.
+func distinct(files []schemas.File, clean func(string) string) []schemas.File {
+	files, taken := slices.Clone(files), map[string]bool{}
+	for i := range files {
+		wanted := clean(files[i].Name)
+		name, extension := wanted, path.Ext(wanted)
+		for n := 2; taken[strings.ToLower(name)]; n++ {
+			name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
+		}
+		files[i].Name, taken[strings.ToLower(name)] = name, true
+	}
+	return files
+}
+
+func title(in schemas.EditInput) string {
+	subject, task := "New draft", in.Request
+	if len(in.Documents) > 0 {
+		subject = in.Documents[0].Name
+	}
+	if len(in.Documents) > 1 {
+		subject += fmt.Sprintf(" and %d more", len(in.Documents)-1)
+	}
+	if task == "" && in.Playbook != nil {
+		task = in.Playbook.Name
+	}
+	return fmt.Sprintf("%s: %.200s", subject, strings.Join(strings.Fields(cmp.Or(task, "answer the markup")), " "))
+}

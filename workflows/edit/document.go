@@ -1,0 +1,118 @@
+package edit
+
+import (
+	"slices"
+
+	"go.temporal.io/sdk/workflow"
+
+	"docket/activities/edit"
+	"docket/activities/step"
+	"docket/schemas"
+	"docket/workflows/agent"
+	"docket/workflows/job"
+)
+
+// document is the work on one file.
+type document struct {
+	job   *job.Job
+	desk  edit.Desk
+	width int
+}
+
+// editDocument applies the playbook, then has the editor see to the request
+// and to any conflicts, and writes the redline.
+func editDocument(ctx workflow.Context, j *job.Job, plan edit.Plan, index int) (schemas.Ref, error) {
+	j.Progress.Phase = "opening the document"
+	desk, err := job.Step[edit.Desk](ctx, j, "Open the document and apply the fixed rules", steps.OpenDocument, j.Run, plan.Matter, index)
+	if err != nil {
+		return "", err
+	}
+	d := &document{job: j, desk: desk, width: plan.SubAgentWidth}
+	if d.desk.RulesToReview {
+		if err := d.reviewRules(ctx); err != nil {
+			return "", err
+		}
+	}
+	var editor schemas.Agent
+	if d.desk.NeedsEditor {
+		if editor, err = d.edit(ctx); err != nil {
+			return "", err
+		}
+	}
+	j.Progress.Phase = "writing the result"
+	return job.Step[schemas.Ref](ctx, j, "Write the redline and the report", steps.FinishDocument, d.desk, editor)
+}
+
+// reviewRules gives each rule of the playbook that needs a model to a sub-agent.
+func (d *document) reviewRules(ctx workflow.Context) error {
+	team, err := job.Step[[]schemas.Agent](ctx, d.job, "Brief a sub-agent for each rule", steps.BriefForRules, d.job.Run, d.desk)
+	if err != nil {
+		return err
+	}
+	if err := d.fanOut(ctx, team); err != nil {
+		return err
+	}
+	// When none got anywhere the cause is not theirs, and a failed job can be resumed.
+	if !slices.ContainsFunc(team, func(a schemas.Agent) bool { return a.Failure == nil }) {
+		return step.Fail(*team[0].Failure)
+	}
+	return d.reconcile(ctx, team)
+}
+
+func (d *document) edit(ctx workflow.Context) (schemas.Agent, error) {
+	editor, err := job.Step[schemas.Agent](ctx, d.job, "Brief the editor", steps.BriefEditor, d.job.Run, d.desk)
+	if err != nil {
+		return editor, err
+	}
+	d.job.Progress.Phase = "working"
+	editor, err = agent.Run(ctx, d.job, editor, d.delegate)
+	d.desk.State = editor.State
+	return editor, err
+}
+
+// delegate answers the editor's calls for sub-agents, which all work at once.
+func (d *document) delegate(ctx workflow.Context, editor *schemas.Agent, calls []int) error {
+	d.desk.State = editor.State
+	briefed, err := job.Step[edit.Delegation](ctx, d.job, "Brief the sub-agents", steps.BriefForTasks, d.job.Run, d.desk, *editor, calls)
+	if err != nil {
+		return err
+	}
+	if len(briefed.Team) > 0 {
+		if err := d.fanOut(ctx, briefed.Team); err != nil {
+			return err
+		}
+		if err := d.reconcile(ctx, briefed.Team); err != nil {
+			return err
+		}
+	}
+	for n, call := range calls {
+		if editor.Calls[call].Result = briefed.Answers[n]; briefed.Answers[n] == "" {
+			editor.Calls[call].Result = d.desk.Merged
+		}
+	}
+	editor.State, d.job.Progress.Phase = d.desk.State, "working"
+	return nil
+}
+
+// fanOut runs sub-agents, each on its own copy. One that fails is left with its Failure.
+func (d *document) fanOut(ctx workflow.Context, team []schemas.Agent) error {
+	progress := &d.job.Progress
+	progress.Phase, progress.Done, progress.Total = "sub-agents at work", 0, len(team)
+	defer func() { progress.Done, progress.Total = 0, 0 }()
+	return job.Each(ctx, len(team), d.width, func(ctx workflow.Context, i int) (err error) {
+		team[i], err = agent.Run(ctx, d.job, team[i], nil)
+		progress.Done++
+		if err != nil {
+			if team[i].Failure = new(step.FailureOf(err)); stopsTheJob(*team[i].Failure) {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (d *document) reconcile(ctx workflow.Context, team []schemas.Agent) (err error) {
+	d.job.Progress.Phase = "merging the sub-agents' edits"
+	d.desk, err = job.Step[edit.Desk](ctx, d.job, "Reconcile the copies", steps.ReconcileCopies, d.desk, team)
+	return err
+}
