@@ -5,7 +5,6 @@ import (
 
 	"docket/internal/docx/numbering"
 	"docket/internal/docx/ooxml"
-	"docket/internal/fault"
 )
 
 // definitions are the styles and lists, as read from their parts.
@@ -25,11 +24,7 @@ func (d *Document) loadDefinitions() error {
 	}
 	d.reserveIDs(styles)
 	d.reserveIDs(lists)
-	parsed, err := numbering.Parse([]byte(lists), []byte(styles))
-	if err != nil {
-		return fault.Input(err)
-	}
-	d.definitions = &definitions{parseStyles(styles), parsed}
+	d.definitions = &definitions{parseStyles(styles), numbering.Parse(lists, styles)}
 	return nil
 }
 

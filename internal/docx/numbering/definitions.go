@@ -4,15 +4,11 @@
 package numbering
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/xml"
-	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
-	"docket/internal/files"
+	"docket/internal/docx/ooxml"
 )
 
 // Levels is the number of levels that a list has.
@@ -22,7 +18,7 @@ const Levels = 9
 // change after Parse, so any number of counters may share them.
 type Definitions struct {
 	lists        map[string]*list // by w:numId
-	styles       map[string]styleXML
+	styles       map[string]style
 	defaultStyle string
 	language     string
 }
@@ -47,169 +43,136 @@ type level struct {
 	legal        bool
 }
 
-type value struct {
-	Val    string `xml:"val,attr"`
-	Format string `xml:"format,attr"`
-}
+// style is what a style says about lists.
+type style struct{ id, basedOn, numID, level, lang string }
 
-type levelXML struct {
-	Index   string `xml:"ilvl,attr"`
-	Start   value  `xml:"start"`
-	Format  value  `xml:"numFmt"`
-	Choice  value  `xml:"AlternateContent>Choice>numFmt"`
-	Restart value  `xml:"lvlRestart"`
-	Style   value  `xml:"pStyle"`
-	Legal   *value `xml:"isLgl"`
-	Text    value  `xml:"lvlText"`
-	Lang    value  `xml:"rPr>lang"`
-}
-
-type abstractXML struct {
-	ID      string     `xml:"abstractNumId,attr"`
-	Defines value      `xml:"styleLink"`
-	Uses    value      `xml:"numStyleLink"`
-	Levels  []levelXML `xml:"lvl"`
-}
-
-type numXML struct {
-	ID        string `xml:"numId,attr"`
-	Abstract  value  `xml:"abstractNumId"`
-	Overrides []struct {
-		Index string    `xml:"ilvl,attr"`
-		Start *value    `xml:"startOverride"`
-		Level *levelXML `xml:"lvl"`
-	} `xml:"lvlOverride"`
-}
-
-type numberingXML struct {
-	Abstracts []abstractXML `xml:"abstractNum"`
-	Nums      []numXML      `xml:"num"`
-}
-
-type styleXML struct {
-	ID      string `xml:"styleId,attr"`
-	Type    string `xml:"type,attr"`
-	Default string `xml:"default,attr"`
-	BasedOn value  `xml:"basedOn"`
-	NumID   value  `xml:"pPr>numPr>numId"`
-	Level   value  `xml:"pPr>numPr>ilvl"`
-	Lang    value  `xml:"rPr>lang"`
-}
-
-// Parse reads the numbering and styles parts. Either may be empty.
-func Parse(numberingPart, stylesPart []byte) (*Definitions, error) {
-	d := &Definitions{lists: map[string]*list{}, styles: map[string]styleXML{}}
-	var numbering numberingXML
-	if err := decode(numberingPart, &numbering); err != nil {
-		return nil, fmt.Errorf("reading the list definitions: %w", err)
-	}
-	if len(numbering.Nums) == 0 {
-		return d, nil
-	}
-	if err := d.readStyles(stylesPart); err != nil {
-		return nil, fmt.Errorf("reading the styles: %w", err)
-	}
-	index := indexAbstracts(numbering)
-	for _, num := range numbering.Nums {
-		if abstract := index.resolve(num.Abstract.Val, d.styles); abstract != nil {
-			d.lists[num.ID] = newList(abstract, num)
+// Parse reads the numbering and styles parts, as ooxml.Decode returns them. Either may be empty.
+func Parse(numberingPart, stylesPart string) *Definitions {
+	d := &Definitions{lists: map[string]*list{}, styles: map[string]style{}}
+	index := abstractIndex{map[string]*abstract{}, map[string]string{}, map[string]*abstract{}}
+	var nums []string
+	for name, element := range ooxml.Children(numberingPart) {
+		switch name {
+		case "w:abstractNum":
+			a := readAbstract(element)
+			index.byID[a.sequence], index.byStyle[a.defines] = a, a
+		case "w:num":
+			nums, index.ofNum[ooxml.Attr(element, "w:numId")] = append(nums, element), ooxml.Val(element, "w:abstractNumId")
 		}
 	}
-	return d, nil
-}
-
-func decode(part []byte, into any) error {
-	if len(part) == 0 {
-		return nil
+	if len(nums) > 0 {
+		d.readStyles(stylesPart)
 	}
-	if bytes.IndexByte(part, 0) >= 0 {
-		part = []byte(files.Text(part)) // UTF-16
-	}
-	decoder := xml.NewDecoder(bytes.NewReader(part))
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	return decoder.Decode(into)
-}
-
-func (d *Definitions) readStyles(part []byte) error {
-	var styles struct {
-		Lang   value      `xml:"docDefaults>rPrDefault>rPr>lang"`
-		Styles []styleXML `xml:"style"`
-	}
-	if err := decode(part, &styles); err != nil {
-		return err
-	}
-	d.language = styles.Lang.Val
-	for _, style := range styles.Styles {
-		d.styles[style.ID] = style
-		if style.Type == "paragraph" && style.Default != "" && on(style.Default) {
-			d.defaultStyle = style.ID
+	for _, num := range nums {
+		id := ooxml.Attr(num, "w:numId")
+		if a := index.resolve(index.ofNum[id], d.styles); a != nil {
+			d.lists[id] = overridden(a.list, num)
 		}
 	}
-	return nil
+	return d
+}
+
+func (d *Definitions) readStyles(part string) {
+	for name, element := range ooxml.Children(part) {
+		switch name {
+		case "w:docDefaults":
+			d.language = ooxml.Val(element, "w:rPrDefault", "w:rPr", "w:lang")
+		case "w:style":
+			id, list := ooxml.Attr(element, "w:styleId"), ooxml.Child(element, "w:pPr", "w:numPr")
+			d.styles[id] = style{
+				id: id, basedOn: ooxml.Val(element, "w:basedOn"), lang: ooxml.Val(element, "w:rPr", "w:lang"),
+				numID: ooxml.Val(list, "w:numId"), level: ooxml.Val(list, "w:ilvl"),
+			}
+			if isDefault, _ := strconv.ParseBool(ooxml.Attr(element, "w:default")); isDefault && ooxml.Attr(element, "w:type") == "paragraph" {
+				d.defaultStyle = id
+			}
+		}
+	}
+}
+
+// abstract is a w:abstractNum. It may define a list style, or use one in place of levels of its own.
+type abstract struct {
+	list
+	defines, uses string
+}
+
+func readAbstract(element string) *abstract {
+	a := &abstract{list: list{sequence: ooxml.Attr(element, "w:abstractNumId")}}
+	for name, child := range ooxml.Children(element) {
+		switch name {
+		case "w:styleLink":
+			a.defines = ooxml.Attr(child, "w:val")
+		case "w:numStyleLink":
+			a.uses = ooxml.Attr(child, "w:val")
+		case "w:lvl":
+			if i, ok := levelIndex(ooxml.Attr(child, "w:ilvl")); ok {
+				a.levels[i] = readLevel(child, i)
+			}
+		}
+	}
+	return a
 }
 
 type abstractIndex struct {
-	byID, byNum, byStyle map[string]*abstractXML
-}
-
-func indexAbstracts(numbering numberingXML) abstractIndex {
-	index := abstractIndex{map[string]*abstractXML{}, map[string]*abstractXML{}, map[string]*abstractXML{}}
-	for i := range numbering.Abstracts {
-		abstract := &numbering.Abstracts[i]
-		index.byID[abstract.ID], index.byStyle[abstract.Defines.Val] = abstract, abstract
-	}
-	for _, num := range numbering.Nums {
-		index.byNum[num.ID] = index.byID[num.Abstract.Val]
-	}
-	return index
+	byID    map[string]*abstract
+	ofNum   map[string]string
+	byStyle map[string]*abstract
 }
 
 // resolve follows w:numStyleLink to the definition that holds the levels.
-func (x abstractIndex) resolve(id string, styles map[string]styleXML) *abstractXML {
-	abstract := x.byID[id]
-	for hops := 0; abstract != nil && abstract.Uses.Val != "" && hops < maxHops; hops++ {
-		name := abstract.Uses.Val
-		next := cmp.Or(x.byStyle[name], x.byNum[styles[name].NumID.Val])
+func (x abstractIndex) resolve(id string, styles map[string]style) *abstract {
+	a := x.byID[id]
+	for hops := 0; a != nil && a.uses != "" && hops < maxHops; hops++ {
+		next := cmp.Or(x.byStyle[a.uses], x.byID[x.ofNum[styles[a.uses].numID]])
 		if next == nil {
 			break
 		}
-		abstract = next
+		a = next
 	}
-	return abstract
+	return a
 }
 
 // maxHops bounds a walk along links between styles or lists, which may loop.
 const maxHops = 32
 
-func newList(abstract *abstractXML, num numXML) *list {
-	l := &list{sequence: abstract.ID}
-	for _, x := range abstract.Levels {
-		if i, ok := levelIndex(x.Index); ok {
-			l.levels[i] = newLevel(x, i)
-		}
-	}
-	for _, override := range num.Overrides {
-		i, ok := levelIndex(override.Index)
-		if !ok {
+func overridden(l list, num string) *list {
+	for name, override := range ooxml.Children(num) {
+		i, ok := levelIndex(ooxml.Attr(override, "w:ilvl"))
+		if !ok || name != "w:lvlOverride" {
 			continue
 		}
-		if override.Level != nil {
-			l.levels[i] = newLevel(*override.Level, i)
+		if own := ooxml.Child(override, "w:lvl"); own != "" {
+			l.levels[i] = readLevel(own, i)
 		}
-		if override.Start != nil {
-			l.levels[i].start, l.levels[i].restarts = integer(override.Start.Val, 0), true
+		if start := ooxml.Child(override, "w:startOverride"); start != "" {
+			l.levels[i].start, l.levels[i].restarts = integer(ooxml.Attr(start, "w:val"), 0), true
+		}
+	}
+	return &l
+}
+
+func readLevel(element string, index int) level {
+	l := level{defined: true, restartAfter: index}
+	for name, child := range ooxml.Children(element) {
+		switch value := ooxml.Attr(child, "w:val"); name {
+		case "w:start":
+			l.start = integer(value, 0)
+		case "w:numFmt", "mc:AlternateContent":
+			format := ooxml.Find(child, "w:numFmt")
+			l.format = cmp.Or(ooxml.Attr(format, "w:format"), ooxml.Attr(format, "w:val"))
+		case "w:lvlRestart":
+			l.restartAfter = integer(value, index)
+		case "w:pStyle":
+			l.style = value
+		case "w:isLgl":
+			l.legal = ooxml.On(child)
+		case "w:lvlText":
+			l.text = value
+		case "w:rPr":
+			l.lang = ooxml.Val(child, "w:lang")
 		}
 	}
 	return l
-}
-
-func newLevel(x levelXML, index int) level {
-	format := cmp.Or(x.Choice.Format, x.Choice.Val, x.Format.Format, x.Format.Val)
-	return level{
-		defined: true, start: integer(x.Start.Val, 0), restartAfter: integer(x.Restart.Val, index),
-		format: format, text: x.Text.Val, style: x.Style.Val, lang: x.Lang.Val,
-		legal: x.Legal != nil && on(x.Legal.Val),
-	}
 }
 
 func levelIndex(s string) (int, bool) {
@@ -225,8 +188,6 @@ func integer(s string, absent int) int {
 	return int(n)
 }
 
-func on(s string) bool { return s != "0" && s != "false" && s != "off" }
-
 // Paragraph is what decides a paragraph's marker: the w:val of its pStyle, numId
 // and ilvl, and of its mark's w:lang. An empty string means that it has none.
 type Paragraph struct {
@@ -240,12 +201,12 @@ func (d *Definitions) Resolve(p Paragraph) (numID string, level int, ok bool) {
 		return "", 0, false
 	}
 	numID, index := p.NumID, p.Level
-	d.eachStyle(p.Style, func(style styleXML) { numID = cmp.Or(numID, style.NumID.Val) })
+	d.eachStyle(p.Style, func(s style) { numID = cmp.Or(numID, s.numID) })
 	l := d.lists[numID]
 	if l == nil || numID == "0" {
 		return "", 0, false
 	}
-	d.eachStyle(p.Style, func(style styleXML) { index = cmp.Or(index, style.Level.Val, l.levelOf(style.ID)) })
+	d.eachStyle(p.Style, func(s style) { index = cmp.Or(index, s.level, l.levelOf(s.id)) })
 	level, ok = levelIndex(index)
 	return numID, level, ok && l.levels[level].defined
 }
@@ -261,20 +222,20 @@ func (l *list) levelOf(style string) string {
 }
 
 // eachStyle visits a style and then those that it is based on.
-func (d *Definitions) eachStyle(id string, visit func(styleXML)) {
-	style, ok := d.styles[id]
+func (d *Definitions) eachStyle(id string, visit func(style)) {
+	s, ok := d.styles[id]
 	if !ok {
-		style, ok = d.styles[d.defaultStyle]
+		s, ok = d.styles[d.defaultStyle]
 	}
-	for hops := 0; ok && style.ID != "" && hops < maxHops; hops++ {
-		visit(style)
-		style, ok = d.styles[style.BasedOn.Val]
+	for hops := 0; ok && s.id != "" && hops < maxHops; hops++ {
+		visit(s)
+		s, ok = d.styles[s.basedOn]
 	}
 }
 
 func (d *Definitions) languageOf(p Paragraph, l level) string {
 	lang := cmp.Or(l.lang, p.Lang)
-	d.eachStyle(p.Style, func(style styleXML) { lang = cmp.Or(lang, style.Lang.Val) })
+	d.eachStyle(p.Style, func(s style) { lang = cmp.Or(lang, s.lang) })
 	primary, _, _ := strings.Cut(cmp.Or(lang, d.language), "-")
 	return strings.ToLower(primary)
 }

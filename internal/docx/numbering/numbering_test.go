@@ -14,8 +14,7 @@ func num(id, abstract int, overrides string) string {
 	return fmt.Sprintf(`<w:num w:numId="%d"><w:abstractNumId w:val="%d"/>%s</w:num>`, id, abstract, overrides)
 }
 
-func definitions(t *testing.T) *Definitions {
-	t.Helper()
+func definitions() *Definitions {
 	numbering := `<w:numbering xmlns:w="w"><w:abstractNum w:abstractNumId="0"><w:styleLink w:val="Clauses"/>` +
 		lvl(0, "decimal", "%1.", `<w:pStyle w:val="H1"/>`) + lvl(1, "decimal", "%1.%2", `<w:pStyle w:val="H2"/>`) +
 		lvl(2, "lowerLetter", "(%3)", "") + lvl(3, "lowerRoman", "(%4)", "") + `</w:abstractNum>` +
@@ -33,11 +32,7 @@ func definitions(t *testing.T) *Definitions {
 		<w:style w:styleId="Child"><w:basedOn w:val="H2"/></w:style>
 		<w:style w:styleId="Off"><w:basedOn w:val="H1"/><w:pPr><w:numPr><w:numId w:val="0"/></w:numPr></w:pPr></w:style>
 		<w:style w:styleId="Self"><w:basedOn w:val="Self"/></w:style></w:styles>`
-	d, err := Parse([]byte(numbering), []byte(styles))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return d
+	return Parse(numbering, styles)
 }
 
 // count numbers paragraphs written as a style or as numId/level.
@@ -55,7 +50,7 @@ func count(d *Definitions, paragraphs string) []Number {
 }
 
 func TestMarkers(t *testing.T) {
-	d := definitions(t)
+	d := definitions()
 	for _, c := range []struct{ name, paragraphs, want string }{
 		{"levels reset", "1/0 1/1 1/2 1/2 1/1 1/2 1/0 1/1", "1.|1.1|(a)|(b)|1.2|(a)|2.|2.1"},
 		{"lists of one definition share a count", "1/0 2/0 1/0", "1.|2.|3."},
@@ -79,7 +74,7 @@ func TestMarkers(t *testing.T) {
 }
 
 func TestReferenceForms(t *testing.T) {
-	n := count(definitions(t), "1/0 1/1 1/2 1/3 1/2 1/1 1/0 1/2")
+	n := count(definitions(), "1/0 1/1 1/2 1/3 1/2 1/1 1/0 1/2")
 	target := n[3]
 	got := []string{n[0].Short(), n[0].Full(), target.Short(), target.Full(), target.Relative(n[2]),
 		target.Relative(n[4]), target.Relative(n[5]), target.Relative(Number{}), n[1].Relative(n[5]), Number{}.Full()}
