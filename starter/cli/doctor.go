@@ -13,7 +13,9 @@ import (
 
 	"docket/internal/fault"
 	"docket/internal/llm"
+	"docket/internal/pricing/minizinc"
 	"docket/internal/sandbox"
+	"docket/schemas"
 	"docket/starter/jobs"
 	"docket/worker"
 )
@@ -74,6 +76,14 @@ func examine(run func(name string, check func(context.Context) (string, error)))
 	}
 	run("model", checkModels)
 	run("sandbox", checkSandbox)
+	for _, solver := range []string{schemas.SolverMiniZinc, schemas.SolverChoco} {
+		run(solver, func(context.Context) (string, error) {
+			if err := minizinc.Installed(solver); err != nil {
+				return "", absent{fmt.Errorf("%w; the native solver answers instead", err)}
+			}
+			return "installed", nil
+		})
+	}
 }
 
 func checkEngine(ctx context.Context, client *jobs.Client) (string, error) {
