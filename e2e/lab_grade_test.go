@@ -26,7 +26,7 @@ func TestLabGradeRegradesAnotherHarnessElsewhere(t *testing.T) {
 	runs := s.labRuns("ours")
 	for _, run := range runs {
 		if _, err := os.Stat(filepath.Join(run.Dir, "output", "deviation-report.docx")); err != nil || !run.Graded() || run.Scores[0].NPassed != 23 || run.Scores[0].Cost.InputTokens != run.Metrics.InputTokens {
-			t.Errorf("%s: %v, %.300v", run.Dir, err, run.Scores)
+			t.Errorf("%s: %v, %s", run.Dir, err, run.Scores[0].Summary)
 		}
 	}
 	if len(runs) != 5 || model.Count() != 115 || len(model.Requests()[0].Text()) < 5000 {

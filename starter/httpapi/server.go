@@ -15,6 +15,7 @@ import (
 	"docket/internal/fault"
 	"docket/internal/metrics"
 	"docket/starter/jobs"
+	"docket/starter/labjobs"
 )
 
 // Options say where and how to listen.
@@ -67,7 +68,8 @@ func Listen(options Options) (*Server, error) {
 
 // api is what the handlers share.
 type api struct {
-	jobs *jobs.Client
+	jobs    *jobs.Client
+	courier *labjobs.Courier
 	// url is the server's own, and temporalUI that of the Temporal UI, if there is one.
 	url, temporalUI string
 }
@@ -87,7 +89,9 @@ func (a *api) routes() []route {
 
 // Serve serves the API until ctx ends.
 func (s *Server) Serve(ctx context.Context, client *jobs.Client, temporalUI string) error {
-	routes := (&api{jobs: client, url: s.URL, temporalUI: temporalUI}).routes()
+	courier := &labjobs.Courier{Store: client.Store}
+	go courier.Run(ctx)
+	routes := (&api{jobs: client, courier: courier, url: s.URL, temporalUI: temporalUI}).routes()
 	return s.serve(ctx, append(routes, openAPIRoute(routes)))
 }
 

@@ -19,6 +19,8 @@ import (
 	"docket/schemas"
 )
 
+const deliverEvery = 2 * time.Second
+
 // Delivery brings a job's files down from the store into its results folder.
 // It can be made at any time, by any process, and writes only what differs.
 type Delivery struct {
@@ -42,7 +44,6 @@ func NewDelivery(ctx context.Context, s *store.Store, job schemas.Job) (*Deliver
 // Accompany delivers runs as they finish, until the function that it returns
 // is called. That delivers once more, and returns what went wrong then.
 func (d *Delivery) Accompany(ctx context.Context) (stop func() error) {
-	const every = 2 * time.Second
 	stopping, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -50,7 +51,7 @@ func (d *Delivery) Accompany(ctx context.Context) (stop func() error) {
 			select {
 			case <-stopping:
 				return
-			case <-time.After(every):
+			case <-time.After(deliverEvery):
 				_ = d.Sync(ctx) // what fails is tried again
 			}
 		}

@@ -157,6 +157,21 @@ func TestWriteEditAndFinish(t *testing.T) {
 	}
 }
 
+func TestRedline(t *testing.T) {
+	s := closed(t)
+	mark := func(source string, edit args, want ...string) {
+		t.Helper()
+		s.call("redline_docx", args{"source": source, "file_path": "markup.docx", "author": "Tenant", "edits": []args{edit}}, want...)
+	}
+	mark("deal/lease.docx", args{"tool": "help", "name": "insert_paragraphs"}, "Arguments: {")
+	mark("deal/lease.docx", args{"tool": "search", "query": "rent"}, "€900", "nothing was written")
+	mark("deal/lease.docx", args{"tool": "replace_text", "find": "ninety", "with": "x"}, "Error: nothing was written")
+	mark("deal/lease.docx", args{"tool": "replace_text", "find": "thirty (30)", "with": "sixty (60)", "comment": "We need longer."}, "Wrote output/markup.docx")
+	mark("markup.docx", args{"tool": "replace_text", "find": "€900", "with": "€800"})
+	s.call("read", args{"file_path": "markup.docx"}, "thirty", "sixty", "900", "800", "We need longer.", "Tenant")
+	s.call("edit", args{"file_path": "markup.docx", "old_string": "a", "new_string": "b"}, "use redline_docx")
+}
+
 func TestWorkbooks(t *testing.T) {
 	s := closed(t)
 	book := args{"file_path": "costs.xlsx", "sheets": []args{

@@ -1,0 +1,179 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/files"
+	"docket/internal/home"
+	"docket/internal/lab/task"
+	"docket/internal/settings"
+	"docket/samples"
+	"docket/starter/jobs"
+	"docket/starter/labjobs"
+)
+
+var tasksSetting = settings.Text("DOCKET_LAB_TASKS", "")
+
+// The sets of tasks that a server offers. A caller names one, and never gives a path.
+const (
+	sampleTasks    = "samples"
+	benchmarkTasks = "benchmark"
+)
+
+type taskSet struct {
+	Name  string   `json:"name"`
+	Areas []string `json:"areas"`
+	Tasks []string `json:"tasks"`
+}
+
+// labJobView is a job that has started, and what was left out of it.
+type labJobView struct {
+	jobView
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+func (a *api) labJobRoutes() []route {
+	return []route{
+		get("/api/v1/lab/tasks", "List the sets of benchmark tasks: the samples, and DOCKET_LAB_TASKS", listTaskSets),
+		post("/api/v1/lab/runs", "Start one run; `tasks` is a set's name, a slash and a task's id", http.StatusAccepted, a.startSweep(labjobs.Builder.Run)),
+		post("/api/v1/lab/sweeps", "Start a sweep; `tasks` names a set, and `results` a results folder", http.StatusAccepted, a.startSweep(labjobs.Builder.Sweep)),
+		post("/api/v1/lab/gradings", "Start a grading; each of `runs` is a results folder's name, with a slash and a run's id for just one", http.StatusAccepted, a.startGrading),
+	}
+}
+
+func listTaskSets(*http.Request) ([]taskSet, error) {
+	names := []string{sampleTasks}
+	if tasksSetting.Get() != "" {
+		names = append(names, benchmarkTasks)
+	}
+	var sets []taskSet
+	for _, name := range names {
+		folders, err := tasksIn(name)
+		if err != nil {
+			return nil, err
+		}
+		set, areas := taskSet{Name: name}, map[string]bool{}
+		for _, f := range folders {
+			set.Tasks, areas[task.Area(f.ID)] = append(set.Tasks, f.ID), true
+		}
+		set.Areas = slices.Sorted(maps.Keys(areas))
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+func tasksIn(set string) ([]task.Folder, error) {
+	dir, err := tasksFolder(set)
+	if err != nil {
+		return nil, err
+	}
+	return task.Find(dir)
+}
+
+// tasksFolder is the folder of a set, or of one task in it.
+func tasksFolder(name string) (string, error) {
+	set, id, _ := strings.Cut(name, "/")
+	switch {
+	case id != "":
+		folders, err := tasksIn(set)
+		if err != nil {
+			return "", err
+		}
+		found, err := task.Lookup(folders, id)
+		return found.Dir, err
+	case set == sampleTasks:
+		return unpackSampleTasks()
+	case set == benchmarkTasks && tasksSetting.Get() != "":
+		return tasksSetting.Get(), nil
+	}
+	return "", fault.Inputf("tasks is %q: use %s, or %s where the server has %s set", name, sampleTasks, benchmarkTasks, tasksSetting.Name)
+}
+
+// unpackSampleTasks keeps the samples in the data folder, since tasks are read from disk.
+func unpackSampleTasks() (string, error) {
+	dir, err := home.Open()
+	if err != nil {
+		return "", err
+	}
+	dir = filepath.Join(dir, "samples", "tasks")
+	return dir, fs.WalkDir(samples.Files, "lab", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := samples.Files.ReadFile(name)
+		path := filepath.Join(dir, filepath.FromSlash(strings.TrimPrefix(name, "lab/")))
+		if there, _ := os.ReadFile(path); err != nil || slices.Equal(there, data) {
+			return err
+		}
+		return files.Write(path, data)
+	})
+}
+
+// inResults is the place that a caller means in the server's results root.
+func inResults(name string) (string, error) {
+	relative, err := filepath.Localize(name)
+	if err != nil || strings.HasPrefix(name, ".") {
+		return "", fault.Inputf("%q is not the name of a results folder", name)
+	}
+	root, err := resultsRoot()
+	return filepath.Join(root, relative), err
+}
+
+// locate replaces the names in a request with the server's folders.
+func locate(job *labjobs.Job) (err error) {
+	if job.Tasks, err = tasksFolder(job.Tasks); err != nil || job.Results == "" {
+		return err
+	}
+	if strings.Contains(job.Results, "/") {
+		return fault.Inputf("results is %q: give a name, not a path", job.Results)
+	}
+	job.Results, err = inResults(job.Results)
+	return err
+}
+
+func (a *api) startSweep(build func(labjobs.Builder, context.Context, labjobs.Sweep) (jobs.Request, error)) func(*http.Request, labjobs.Sweep) (labJobView, error) {
+	return func(r *http.Request, sweep labjobs.Sweep) (labJobView, error) {
+		set, _, _ := strings.Cut(sweep.Tasks, "/")
+		sweep.Results = cmp.Or(sweep.Results, set)
+		if err := locate(&sweep.Job); err != nil {
+			return labJobView{}, err
+		}
+		return a.startLab(r, func(b labjobs.Builder) (jobs.Request, error) { return build(b, r.Context(), sweep) })
+	}
+}
+
+func (a *api) startGrading(r *http.Request, grade labjobs.Grade) (_ labJobView, err error) {
+	if err := locate(&grade.Job); err != nil {
+		return labJobView{}, err
+	}
+	for i, name := range grade.Runs {
+		if grade.Runs[i], err = inResults(name); err != nil {
+			return labJobView{}, err
+		}
+	}
+	a.courier.Round(r.Context())
+	return a.startLab(r, func(b labjobs.Builder) (jobs.Request, error) { return b.Grade(r.Context(), grade) })
+}
+
+func (a *api) startLab(r *http.Request, build func(labjobs.Builder) (jobs.Request, error)) (view labJobView, err error) {
+	request, err := build(labjobs.Builder{Store: a.jobs.Store, Warn: func(format string, args ...any) {
+		view.Warnings = append(view.Warnings, fmt.Sprintf(format, args...))
+	}})
+	if err != nil {
+		return view, err
+	}
+	if view.jobView, err = a.startJob(r, request); err != nil {
+		return view, err
+	}
+	return view, a.courier.Entrust(context.WithoutCancel(r.Context()), view.Job)
+}
