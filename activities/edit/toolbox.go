@@ -104,7 +104,7 @@ func (w *workbench) tools() tool.Set[*workbench] {
 		}
 	}
 	if w.matter.Library != "" {
-		set = append(set, lend(knowledge.Tools, (*workbench).library)...)
+		set = append(set, tool.Lend(knowledge.Tools, (*workbench).library)...)
 	}
 	if w.matter.Web {
 		set = append(set, tool.Adapt(knowledge.WebTools, func(w *workbench) knowledge.Web { return knowledge.Web{Store: w.env.Store, Job: w.matter.Job} })...)
@@ -116,22 +116,6 @@ func (w *workbench) tools() tool.Set[*workbench] {
 }
 
 var editorsOwn = []string{"accept_changes", "reject_changes", "resolve_comment"}
-
-// lend is tool.Adapt for a state that has to be fetched.
-func lend[T any](set tool.Set[T], fetch func(*workbench, context.Context) (T, error)) tool.Set[*workbench] {
-	lent := make(tool.Set[*workbench], len(set))
-	for i, def := range set {
-		lent[i] = tool.Def[*workbench]{Name: def.Name, Description: def.Description, ReadOnly: def.ReadOnly, Schema: def.Schema}
-		lent[i].Run = func(ctx context.Context, w *workbench, args json.RawMessage) (string, error) {
-			state, err := fetch(w, ctx)
-			if err != nil {
-				return "", err
-			}
-			return def.Run(ctx, state, args)
-		}
-	}
-	return lent
-}
 
 func (w *workbench) library(ctx context.Context) (*knowledge.Library, error) {
 	return w.libraries.Get(ctx, w.matter.Library)
@@ -158,7 +142,7 @@ func (w *workbench) copy(ctx context.Context) (*drafting.Copy, error) {
 
 // wordTools are the Word engine's tools, on the agent's working copy.
 func wordTools() tool.Set[*workbench] {
-	set := lend(word.Tools, func(w *workbench, ctx context.Context) (*word.Session, error) {
+	set := tool.Lend(word.Tools, func(w *workbench, ctx context.Context) (*word.Session, error) {
 		c, err := w.copy(ctx)
 		if err != nil {
 			return nil, err

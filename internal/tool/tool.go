@@ -94,12 +94,21 @@ func (set Set[S]) Call(ctx context.Context, state S, name string, args json.RawM
 
 // Adapt lets tools that work on a part of a state, T, work on the whole, S.
 func Adapt[S, T any](set Set[T], part func(S) T) Set[S] {
+	return Lend(set, func(state S, _ context.Context) (T, error) { return part(state), nil })
+}
+
+// Lend is Adapt for a part that has to be fetched, and may not be there.
+func Lend[S, T any](set Set[T], fetch func(S, context.Context) (T, error)) Set[S] {
 	adapted := make(Set[S], len(set))
 	for i, def := range set {
 		adapted[i] = Def[S]{
 			Name: def.Name, Description: def.Description, ReadOnly: def.ReadOnly, Schema: def.Schema,
 			Run: func(ctx context.Context, state S, args json.RawMessage) (string, error) {
-				return def.Run(ctx, part(state), args)
+				part, err := fetch(state, ctx)
+				if err != nil {
+					return "", err
+				}
+				return def.Run(ctx, part, args)
 			},
 		}
 	}

@@ -41,7 +41,7 @@ func newRoot() *cobra.Command {
 	lab.AddCommand(newLabReport(), newLabExport(), newLabMark())
 
 	mcp := group("mcp", "Serve Docket's tools to an MCP client")
-	mcp.AddCommand(mcpPricingCommand())
+	mcp.AddCommand(mcpDocxCommand(), mcpPricingCommand())
 
 	root := group("docket", "Durable agents for contracts, pricing and legal work")
 	root.Version = version.String()

@@ -1,0 +1,126 @@
+package mcpserver
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/files"
+	"docket/internal/settings"
+)
+
+// Folder is the Word files under one root. No path or link leads out of it.
+type Folder struct {
+	root *os.Root
+	// paths are the root's absolute path, as it was given and with its links followed.
+	paths []string
+}
+
+// OpenFolder opens a folder that exists.
+func OpenFolder(dir string) (*Folder, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(absolute)
+	if err != nil {
+		return nil, fault.Inputf("the root folder cannot be used: %w", err)
+	}
+	folder := &Folder{root: root, paths: []string{absolute}}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		folder.paths = append(folder.paths, resolved)
+	}
+	return folder, nil
+}
+
+// Close releases the folder.
+func (f *Folder) Close() error { return f.root.Close() }
+
+func isWordFile(name string) bool {
+	return slices.Contains([]string{".docx", ".docm", ".dotx", ".dotm"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// local is a client's path as one from the root.
+func (f *Folder) local(path string) (string, error) {
+	name := filepath.Clean(path)
+	for _, root := range f.paths {
+		if inside, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(inside) {
+			name = inside
+		}
+	}
+	switch {
+	case !filepath.IsLocal(name):
+		return "", fmt.Errorf("%s is outside the root folder, %s", path, f.paths[0])
+	case !isWordFile(name):
+		return "", fmt.Errorf("%s is not named as a Word file (.docx)", path)
+	}
+	return name, nil
+}
+
+func (f *Folder) read(name string) ([]byte, error) {
+	info, err := f.root.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no file %s; list_files shows what there is", name)
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a file", name)
+	case info.Size() > settings.MaxFileSize.Get():
+		return nil, files.TooLarge(name, settings.MaxFileSize)
+	}
+	return f.root.ReadFile(name)
+}
+
+// write puts a file in place whole or not at all.
+func (f *Folder) write(name string, data []byte) error {
+	if err := f.root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o666)
+	if info, err := f.root.Stat(name); err == nil {
+		mode = info.Mode().Perm()
+	}
+	temp := filepath.Join(filepath.Dir(name), ".docket-"+rand.Text()+".tmp")
+	file, err := f.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = f.root.Rename(temp, name)
+	}
+	if err != nil {
+		_ = f.root.Remove(temp) // the first error is the one to report
+	}
+	return err
+}
+
+// same reports whether two names are one file.
+func (f *Folder) same(a, b string) bool {
+	first, firstErr := f.root.Stat(a)
+	second, secondErr := f.root.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+func (f *Folder) list() []string {
+	var names []string
+	// A folder that cannot be read is left out, so the walk never fails.
+	_ = fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case !entry.IsDir() && isWordFile(name) && !strings.HasPrefix(entry.Name(), "~$"):
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
