@@ -146,6 +146,8 @@ func (m mapping) price(key string) Price {
 			m.fail(formulaCode(err), line, "the price of %s, %.80q, cannot be worked out: %v", m.owner, text, err)
 		}
 		known = err == nil
+	case strings.TrimRight(text, "+-*/(?:") != text && isFormula(m.get(key).LineComment):
+		m.fail("invalid-formula", line, "the price of %s ends at the #, where YAML starts a comment; put the formula in quotes", m.owner)
 	case almostNumber.MatchString(text):
 		m.warn("price-is-text", line, "the price of %s, %.40q, is text and counts as unknown; write a plain number, such as 1299.50", m.owner, text)
 	}

@@ -163,3 +163,6 @@ var (
 	MaxYAMLNodes    = Int("DOCKET_MAX_YAML_NODES", 1_000_000)
 	MaxPageSize     = Size("DOCKET_MAX_PAGE_SIZE", 10*MB)
 )
+
+// APIToken is the bearer token that every HTTP server asks for, and needs in order to listen beyond loopback.
+var APIToken = Text("DOCKET_API_TOKEN", "")

@@ -12,10 +12,7 @@ import (
 	"docket/internal/settings"
 )
 
-var (
-	apiToken       = settings.Text("DOCKET_API_TOKEN", "")
-	allowedOrigins = settings.Text("DOCKET_ALLOWED_ORIGINS", "")
-)
+var allowedOrigins = settings.Text("DOCKET_ALLOWED_ORIGINS", "")
 
 // guard decides who may call: by Host, by Origin and by token.
 type guard struct {
@@ -25,9 +22,9 @@ type guard struct {
 }
 
 func newGuard(address *net.TCPAddr) (*guard, error) {
-	g := &guard{token: apiToken.Get(), loopback: address.IP.IsLoopback()}
+	g := &guard{token: settings.APIToken.Get(), loopback: address.IP.IsLoopback()}
 	if !g.loopback && g.token == "" {
-		return nil, fault.Inputf("listening on %s is beyond loopback; set %s to a secret that callers must send", address, apiToken.Name)
+		return nil, fault.Inputf("listening on %s is beyond loopback; set %s to a secret that callers must send", address, settings.APIToken.Name)
 	}
 	for _, text := range strings.FieldsFunc(allowedOrigins.Get(), func(r rune) bool { return r == ',' || r == ' ' }) {
 		origin, err := url.Parse(strings.ToLower(text))

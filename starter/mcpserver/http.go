@@ -7,16 +7,15 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docket/internal/fault"
+	"docket/internal/settings"
 )
 
-const tokenVariable = "DOCKET_API_TOKEN"
 
 // ServeHTTP serves until ctx ends, and says on log where. An address with no
 // host is on loopback; any other host needs DOCKET_API_TOKEN to be set.
@@ -31,9 +30,9 @@ func ServeHTTP(ctx context.Context, server *mcp.Server, address string, log io.W
 	if err != nil {
 		return fault.Inputf("cannot listen on %s: %w; give a host and a port, such as 127.0.0.1:8085", address, err)
 	}
-	token := strings.TrimSpace(os.Getenv(tokenVariable))
+	token := settings.APIToken.Get()
 	if token == "" && !resolved.IP.IsLoopback() {
-		return fault.Inputf("%s is not a loopback address; set %s to listen there", address, tokenVariable)
+		return fault.Inputf("%s is not a loopback address; set %s to listen there", address, settings.APIToken.Name)
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if err != nil {
@@ -61,7 +60,7 @@ func handler(server *mcp.Server, token string) http.Handler {
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if token != "" && subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "send the token in "+tokenVariable+" as a bearer token", http.StatusUnauthorized)
+			http.Error(w, "send the token in "+settings.APIToken.Name+" as a bearer token", http.StatusUnauthorized)
 			return
 		}
 		routes.ServeHTTP(w, r)

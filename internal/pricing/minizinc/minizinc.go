@@ -123,5 +123,8 @@ func solutions(output string, m *solve.Model) ([]solve.Choice, error) {
 			return found, nil
 		}
 	}
+	if m.Listing && strings.HasSuffix(strings.TrimSpace(output), "----------") {
+		return found, nil // Choco does not mark the end of a listing, and no limit was set that could cut it short
+	}
 	return nil, errors.New("it stopped before its search was complete")
 }

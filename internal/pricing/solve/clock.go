@@ -27,6 +27,12 @@ func newClock(ctx context.Context) *clock {
 	return &clock{ctx: ctx, deadline: time.Now().Add(TimeLimit.Get())}
 }
 
+// newShortClock is for the work that follows a search, so that a search that
+// used all its time can still be reported.
+func newShortClock(ctx context.Context) *clock {
+	return &clock{ctx: ctx, deadline: time.Now().Add(max(TimeLimit.Get()/4, time.Second))}
+}
+
 func (c *clock) stopped() bool {
 	if c.ticks++; c.ticks%256 == 0 && c.err == nil {
 		if c.err = c.ctx.Err(); c.err == nil && time.Now().After(c.deadline) {

@@ -14,7 +14,7 @@ const conflictTries = 20_000
 
 // explain says why nothing meets the question.
 func (q *Question) explain(ctx context.Context, outcome *schemas.PricingOutcome) error {
-	c := newClock(ctx)
+	c := newShortClock(ctx)
 	conflict := q.conflict(c)
 	for _, r := range conflict {
 		outcome.Conflict = append(outcome.Conflict, r.label)

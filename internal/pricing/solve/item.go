@@ -22,14 +22,14 @@ type purchase struct {
 // items describes picks, each in its cheapest quantities. A limit that has no
 // end is given as noLimit.
 func (q *Question) items(ctx context.Context, picks []pick, noLimit any) ([]schemas.PricingItem, error) {
-	c, items := newClock(ctx), []schemas.PricingItem{}
+	c, items := newShortClock(ctx), []schemas.PricingItem{}
 	var pr *problem
 	for _, p := range picks {
 		if pr == nil || pr.plan != p.plan {
 			pr = q.problem(c, p.plan, q.requirements, weighed)
 		}
 		steps := make([]int64, len(q.p.AddOns))
-		if pr.cost(p.taken, steps); c.stopped() {
+		if pr.cost(p.taken, steps); c.err != nil {
 			return nil, c.err
 		}
 		var addOns []purchase

@@ -88,7 +88,7 @@ func (q *Question) addUnpriced(ctx context.Context, priced []pick, result *schem
 	if boundsPrice(q.requirements) {
 		return nil
 	}
-	c, qualifies := newClock(ctx), newSet(len(q.p.AddOns))
+	c, qualifies := newShortClock(ctx), newSet(len(q.p.AddOns))
 	var quotes []pick
 	for _, plan := range q.p.Bases() {
 		if !slices.ContainsFunc(priced, func(p pick) bool { return p.plan == plan }) {

@@ -35,6 +35,7 @@ func (pr *problem) order() []int {
 		return order
 	}
 	ties, placed := pr.ties(), slices.Clone(pr.barred)
+	var groups []*layout
 	for a := range slices.Backward(pr.price) {
 		if placed.has(a) {
 			continue
@@ -46,8 +47,13 @@ func (pr *problem) order() []int {
 				best = wider
 			}
 		}
-		order = append(order, best.order()...)
+		groups = append(groups, best)
 		placed.addAll(group)
+	}
+	// A sweep has the fewest costs to tell apart at the top, so the widest groups go there.
+	slices.SortStableFunc(groups, func(a, b *layout) int { return cmp.Compare(b.effort, a.effort) })
+	for _, group := range groups {
+		order = append(order, group.order()...)
 	}
 	return order
 }

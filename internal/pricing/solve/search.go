@@ -146,7 +146,7 @@ func (s *search) branch(here pick, out set) int {
 	}
 	for d, gap := range s.gaps(here.taken) {
 		for _, a := range s.demands[d].helpers {
-			if gap > 0 && !decided.has(a) {
+			if gap > 0 && !decided.has(a) && !s.pointless(a, &s.demands[d], here.taken) {
 				return a
 			}
 		}
@@ -157,4 +157,9 @@ func (s *search) branch(here pick, out set) int {
 		}
 	}
 	return choice
+}
+
+// pointless reports whether more of what is taken would serve as well as an add-on, for no more.
+func (s *search) pointless(addOn int, d *demand, taken set) bool {
+	return s.aim != dearest && s.least == 0 && slices.ContainsFunc(d.helpers, func(by int) bool { return taken.has(by) && s.replaces(by, addOn) })
 }

@@ -156,30 +156,14 @@ func (b *builder) forgetSpares() {
 // addSpare keeps only the spares that no other makes pointless, so that more states are equal.
 func (b *builder) addSpare(addOn int) {
 	for a := range b.spare.all() {
-		if b.replaces(a, addOn) {
+		if b.replacesSteps(a, addOn) {
 			return
 		}
 	}
 	for a := range b.spare.all() {
-		if b.replaces(addOn, a) {
+		if b.replacesSteps(addOn, a) {
 			b.spare.remove(a)
 		}
 	}
 	b.spare.add(addOn)
-}
-
-// replaces reports whether any step of one add-on can be had for no more from steps of another.
-func (b *builder) replaces(by, addOn int) bool {
-	steps := int64(0)
-	for i := range b.demands {
-		d := &b.demands[i]
-		switch {
-		case d.step[addOn] == 0:
-		case times(d.step[by], b.steps[by]) < d.gap:
-			return false
-		default:
-			steps = max(steps, ceilDiv(d.step[addOn], d.step[by]))
-		}
-	}
-	return times(steps, b.stepPrice[by]) <= b.stepPrice[addOn]
 }

@@ -52,6 +52,9 @@ func (d *diagram) best(maximize bool, known *pick) (*pick, error) {
 	} else if known != nil {
 		s.within.most = known.cost
 	}
+	if known != nil && s.within.least == s.within.most { // only fewer items can beat it
+		s.within.size = known.size
+	}
 	rows, err := s.run()
 	var best *pick
 	for r := range slices.Chunk(rows, s.width) {

@@ -143,3 +143,30 @@ func gcd(a, b int64) int64 {
 func atLeast(bound float64) int64 {
 	return int64(math.Ceil(min(bound*(1-1e-12), float64(2*largest))))
 }
+
+// replacesSteps reports whether any step of an add-on can be had for no more from steps of another.
+func (pr *problem) replacesSteps(by, addOn int) bool {
+	return pr.matching(by, func(d *demand) int64 { return d.step[addOn] }) <= pr.stepPrice[addOn]
+}
+
+// replaces reports whether all that an add-on does for the demands can be had for no more from steps of another.
+func (pr *problem) replaces(by, addOn int) bool {
+	first := func(d *demand) int64 { return d.first[addOn] + d.raise[addOn] }
+	return pr.matching(by, first) <= pr.price[addOn] && pr.replacesSteps(by, addOn)
+}
+
+// matching is what enough steps of an add-on cost to give an amount to every
+// demand, or more than any price when the add-on could run out.
+func (pr *problem) matching(addOn int, amount func(*demand) int64) int64 {
+	steps := int64(0)
+	for i := range pr.demands {
+		switch d := &pr.demands[i]; {
+		case amount(d) == 0:
+		case times(d.step[addOn], pr.steps[addOn]) < d.gap:
+			return math.MaxInt64
+		default:
+			steps = max(steps, ceilDiv(amount(d), d.step[addOn]))
+		}
+	}
+	return times(steps, pr.stepPrice[addOn])
+}

@@ -1,0 +1,70 @@
+package mcpserver
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"docket/internal/fault"
+	"docket/internal/pricing/analyst"
+	"docket/internal/testenv"
+)
+
+// TestMain lets a client launch the test binary as the pricing server.
+func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == "serve-stdio" {
+		os.Exit(fault.ExitStatus(ServeStdio(context.Background(), Pricing(new(analyst.Analyst)))))
+	}
+	os.Exit(m.Run())
+}
+
+func TestTheTypeScriptClientOverEachTransport(t *testing.T) {
+	node, modules := testenv.Program(t, "node"), testenv.Tool(t, "pricing", "node_modules")
+	web := httptest.NewServer(handler(Pricing(new(analyst.Analyst)), ""))
+	defer web.Close()
+	const want = "pricing-intelligence iPricing,optimal,subscriptions,summary,validate true 4 11 18 true true resource://pricing/specification true\n"
+	for kind, target := range map[string]string{"stdio": os.Args[0], "http": web.URL + "/mcp", "sse": web.URL + "/sse"} {
+		client := exec.CommandContext(t.Context(), node, "testdata/client.cjs", kind, target, filepath.Join(testenv.Root(), "samples", "pricing", "quillpad-2025.yml"))
+		client.Env = append(os.Environ(), "NODE_PATH="+modules, "FORCE_COLOR=0")
+		if output, err := client.CombinedOutput(); err != nil || !strings.Contains(string(output), want) {
+			t.Errorf("%s: %v\n%s", kind, err, output)
+		}
+	}
+}
+
+func TestWhoMayCallOverHTTP(t *testing.T) {
+	web := httptest.NewServer(handler(Pricing(new(analyst.Analyst)), "secret"))
+	defer web.Close()
+	const initialize = `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}}`
+	for _, c := range []struct {
+		header, value string
+		status        int
+	}{
+		{"Origin", web.URL, http.StatusOK}, {"Authorization", "Bearer guess", http.StatusUnauthorized},
+		{"Origin", "https://elsewhere.example", http.StatusForbidden}, {"Host", "elsewhere.example", http.StatusForbidden},
+	} {
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, web.URL+"/mcp", strings.NewReader(initialize))
+		request.Header = http.Header{"Authorization": {"Bearer secret"}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+		request.Header.Set(c.header, c.value)
+		request.RequestURI, request.Host = "", request.Header.Get("Host")
+		response, err := web.Client().Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if response.StatusCode != c.status || c.status == http.StatusOK && !strings.Contains(string(body), `"protocolVersion":"2025-06-18"`) {
+			t.Errorf("%s %s: got %s, %s", c.header, c.value, response.Status, body)
+		}
+	}
+	t.Setenv("DOCKET_API_TOKEN", "")
+	if err := ServeHTTP(t.Context(), nil, "0.0.0.0:0", io.Discard); !fault.IsInput(err) {
+		t.Errorf("listening beyond loopback with no token gives %v", err)
+	}
+}
