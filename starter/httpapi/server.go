@@ -81,6 +81,8 @@ func (a *api) routes() []route {
 		a.fileRoutes(),
 		a.jobRoutes(),
 		a.editRoutes(),
+		a.reviewRoutes(),
+		a.sampleRoutes(),
 		pageRoutes(),
 		a.labResultRoutes(),
 		a.addinRoutes(),

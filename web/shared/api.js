@@ -26,6 +26,7 @@ import { askForToken, authorization } from "./token.js";
  * @property {string} [result]
  * @property {StoredFile[]} [files]
  * @property {string} [error]
+ * @property {boolean} [bad_input]
  * @property {string} [temporal_url]
  */
 

@@ -1,0 +1,257 @@
+// Package review keeps a person's decisions on the changes in a redline, makes
+// the files that follow from them, and counts how many proposals were accepted.
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"docket/internal/docx/galley"
+	"docket/internal/docx/model"
+	"docket/internal/fault"
+	"docket/internal/jobstore"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+// Decision is what a reviewer has made of a change.
+type Decision string
+
+// The decisions.
+const (
+	Undecided Decision = ""
+	Accepted  Decision = "accepted"
+	Rejected  Decision = "rejected"
+)
+
+// Review is a redline and the decisions on it.
+type Review struct {
+	// ID is "JOB:N" for the Nth document of an edit job, from 0, and a hash for a file that stands alone.
+	ID      string       `json:"id"`
+	File    schemas.File `json:"file"`
+	Created time.Time    `json:"created"`
+	// Notes say what a comparison took for granted.
+	Notes []string `json:"notes,omitempty"`
+	// Author is our side's name, for a job. Its changes stay tracked in the
+	// redline when they are accepted, so that the other side sees them.
+	Author string `json:"author,omitempty"`
+	// Decisions has every change, by id.
+	Decisions map[string]Decision `json:"decisions"`
+	// Proposals gives the rule, or "", of each change that the job made.
+	Proposals map[string]string `json:"proposals,omitempty"`
+	// OwnComments are the ids of those that the job added.
+	OwnComments []string `json:"own_comments,omitempty"`
+	Playbook    string   `json:"playbook,omitempty"`
+
+	edits map[string]*galley.Edit
+}
+
+// Desk keeps reviews in the store. Those of a job go when the job is deleted.
+type Desk struct {
+	Store *store.Store
+
+	deciding sync.Mutex
+}
+
+const aloneFolder = "reviews/"
+
+func jobFolder(job string) string { return store.JobFolder(job) + "reviews/" }
+
+var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(:(0|[1-9]\d{0,5}))?$`)
+
+func key(id string) (string, error) {
+	if !validID.MatchString(id) {
+		return "", fmt.Errorf("the review %.120q is %w", id, store.ErrNotFound)
+	}
+	if job, number, ofJob := strings.Cut(id, ":"); ofJob {
+		return jobFolder(job) + number + ".json", nil
+	}
+	return aloneFolder + id + ".json", nil
+}
+
+// Add starts the review of a stored file, or returns the one that it has.
+func (d *Desk) Add(ctx context.Context, file schemas.File, notes []string) (*Review, error) {
+	const digits = 16
+	hash := store.RefOf([]byte(file.Name + string(file.Ref)))
+	review := &Review{ID: string(hash[len(hash)-digits:]), File: file, Created: time.Now().UTC(), Notes: notes}
+	if earlier, err := d.saved(ctx, review.ID); !errors.Is(err, store.ErrNotFound) {
+		return earlier, err
+	}
+	if _, _, err := d.set(ctx, review); err != nil {
+		return nil, err
+	}
+	return review, d.save(ctx, review)
+}
+
+// List returns the reviews that are of no job, the newest first.
+func (d *Desk) List(ctx context.Context) ([]*Review, error) {
+	reviews, err := d.under(ctx, aloneFolder)
+	slices.SortFunc(reviews, func(a, b *Review) int { return b.Created.Compare(a.Created) })
+	return reviews, err
+}
+
+// Remove forgets a review and its decisions.
+func (d *Desk) Remove(ctx context.Context, id string) error {
+	key, err := key(id)
+	if err != nil {
+		return err
+	}
+	return d.Store.DeleteRecord(ctx, key)
+}
+
+// Open returns a review, and its document set for reading.
+func (d *Desk) Open(ctx context.Context, id string) (*Review, *galley.Document, error) {
+	review, err := d.find(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	_, set, err := d.set(ctx, review)
+	return review, set, err
+}
+
+// Decide records decisions, all or none. Undecided takes one back.
+func (d *Desk) Decide(ctx context.Context, id string, decisions map[string]Decision) (*Review, error) {
+	d.deciding.Lock()
+	defer d.deciding.Unlock()
+	review, err := d.find(ctx, id)
+	if err == nil && review.Decisions == nil {
+		_, _, err = d.set(ctx, review)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for change, decision := range decisions {
+		if _, known := review.Decisions[change]; !known {
+			return nil, fault.Inputf("%s has no change %.40q", review.File.Name, change)
+		}
+		if decision != Accepted && decision != Rejected && decision != Undecided {
+			return nil, fault.Inputf(`a decision is "accepted", "rejected" or "", not %.40q`, decision)
+		}
+		review.Decisions[change] = decision
+	}
+	return review, d.save(ctx, review)
+}
+
+// find returns a review with the decisions so far, which are nil for a job's that has none.
+func (d *Desk) find(ctx context.Context, id string) (*Review, error) {
+	saved, err := d.saved(ctx, id)
+	if !validID.MatchString(id) || !strings.Contains(id, ":") || err != nil && !errors.Is(err, store.ErrNotFound) {
+		return saved, err
+	}
+	review, err := d.ofJob(ctx, id)
+	// A job that was resumed may have made another redline, with other ids.
+	if err == nil && saved != nil && saved.File.Ref == review.File.Ref {
+		review.Decisions, review.Proposals = saved.Decisions, saved.Proposals
+	}
+	return review, err
+}
+
+func (d *Desk) ofJob(ctx context.Context, id string) (*Review, error) {
+	name, number, _ := strings.Cut(id, ":")
+	job, err := jobstore.Get(ctx, d.Store, name)
+	if err != nil {
+		return nil, err
+	}
+	missing := fmt.Errorf("document %.20s of the job %s is %w", number, name, store.ErrNotFound)
+	if job.Kind != "edit" || job.Result == "" {
+		return nil, missing
+	}
+	input, inputErr := store.GetJSON[schemas.EditInput](ctx, d.Store, job.Input)
+	result, resultErr := store.GetJSON[schemas.EditResult](ctx, d.Store, job.Result)
+	if err := cmp.Or(inputErr, resultErr); err != nil {
+		return nil, err
+	}
+	i, err := strconv.Atoi(number)
+	if err != nil || i >= len(result.Documents) || cmp.Or(result.Documents[i].Output, result.Documents[i].Original) == nil {
+		return nil, missing
+	}
+	edited := result.Documents[i]
+	review := &Review{ID: id, File: *cmp.Or(edited.Output, edited.Original), Created: job.Created, Author: cmp.Or(input.Author, "Docket")}
+	review.note(edited.Edits, *cmp.Or(input.Playbook, &schemas.Playbook{}))
+	return review, nil
+}
+
+// note records what a job did.
+func (r *Review) note(edits []schemas.Edit, playbook schemas.Playbook) {
+	r.Playbook, r.edits = playbook.Name, map[string]*galley.Edit{}
+	for _, edit := range edits {
+		switch edit.Kind {
+		case schemas.EditAccept, schemas.EditReject, schemas.EditResolve: // the ids are other people's
+			continue
+		}
+		if edit.CommentID != "" {
+			r.OwnComments = append(r.OwnComments, edit.CommentID)
+		}
+		made := &galley.Edit{Reason: edit.Reason}
+		if i := slices.IndexFunc(playbook.Rules, func(rule schemas.Rule) bool { return slices.Contains(edit.Sources, rule.ID) }); i >= 0 {
+			made.Rule = playbook.Rules[i].ID
+		}
+		for _, id := range edit.Changes {
+			r.edits[id] = made
+		}
+	}
+}
+
+// set opens a review's file, and lists its changes in the review if they are not there yet.
+func (d *Desk) set(ctx context.Context, review *Review) (*model.Document, *galley.Document, error) {
+	data, err := d.Store.Get(ctx, review.File.Ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	doc, err := model.Open(data)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", review.File.Name, err)
+	}
+	set := galley.Set(doc, review.edits)
+	if review.Decisions == nil {
+		review.Decisions, review.Proposals = map[string]Decision{}, map[string]string{}
+		for _, change := range set.Changes {
+			review.Decisions[change.ID] = Undecided
+			if change.Edit != nil {
+				review.Proposals[change.ID] = change.Rule
+			}
+		}
+	}
+	return doc, set, nil
+}
+
+func (d *Desk) saved(ctx context.Context, id string) (*Review, error) {
+	key, err := key(id)
+	if err != nil {
+		return nil, err
+	}
+	review, err := store.GetRecord[*Review](ctx, d.Store, key)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, fmt.Errorf("the review %s is %w", id, store.ErrNotFound)
+	}
+	return review, err
+}
+
+func (d *Desk) save(ctx context.Context, review *Review) error {
+	key, err := key(review.ID)
+	if err != nil {
+		return err
+	}
+	return d.Store.SetRecord(ctx, key, review)
+}
+
+func (d *Desk) under(ctx context.Context, folder string) ([]*Review, error) {
+	entries, err := d.Store.List(ctx, folder)
+	reviews := []*Review{}
+	for _, entry := range entries {
+		review, err := store.GetRecord[*Review](ctx, d.Store, entry.Key)
+		if err != nil {
+			return nil, err
+		}
+		reviews = append(reviews, review)
+	}
+	return reviews, err
+}

@@ -1,0 +1,55 @@
+package httpapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"docket/internal/docx/compare"
+	"docket/internal/docx/model"
+	"docket/internal/review"
+	"docket/schemas"
+)
+
+type comparisonRequest struct {
+	Before    schemas.File `json:"before"`
+	After     schemas.File `json:"after"`
+	Author    string       `json:"author,omitempty"`
+	Untracked bool         `json:"untracked,omitempty" jsonschema:"Show only what the later file changed without tracking it."`
+}
+
+func (s *reviews) compare(r *http.Request, in comparisonRequest) (*review.Review, error) {
+	var versions []compare.Version
+	for _, file := range []schemas.File{in.Before, in.After} {
+		data, err := s.read(r.Context(), file)
+		if err != nil {
+			return nil, err
+		}
+		doc, err := model.Open(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Name, err)
+		}
+		versions = append(versions, compare.Version{Name: file.Name, Doc: doc})
+	}
+	run := compare.Compare
+	if in.Untracked {
+		run = compare.Untracked
+	}
+	result, err := run(versions[0], versions[1], compare.Options{Author: cmp.Or(strings.TrimSpace(in.Author), "Docket"), Date: time.Now()})
+	if err != nil {
+		return nil, err
+	}
+	data, err := result.Document.Save()
+	if err != nil {
+		return nil, err
+	}
+	stem := func(file schemas.File) string { return strings.TrimSuffix(file.Name, path.Ext(file.Name)) }
+	redline, err := s.jobs.Store.PutFile(r.Context(), fmt.Sprintf("%s against %s.docx", stem(in.After), stem(in.Before)), data)
+	if err != nil {
+		return nil, err
+	}
+	return s.desk.Add(r.Context(), redline, result.Warnings)
+}

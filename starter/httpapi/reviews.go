@@ -1,0 +1,69 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"docket/internal/docx/galley"
+	"docket/internal/review"
+	"docket/schemas"
+)
+
+// reviews is the Word work that needs no model.
+type reviews struct {
+	*api
+	desk review.Desk
+}
+
+type reviewRequest struct {
+	File schemas.File `json:"file"`
+}
+
+type openReview struct {
+	*review.Review
+	Document *galley.Document `json:"document"`
+}
+
+type decisionsRequest struct {
+	Decisions map[string]review.Decision `json:"decisions" jsonschema:"By the id of a change: accepted, rejected, or empty to take a decision back."`
+}
+
+type copyRequest struct {
+	Clean bool `json:"clean,omitempty" jsonschema:"Take the undecided changes as accepted, and leave out the comments."`
+}
+
+func (a *api) reviewRoutes() []route {
+	const one = "/api/v1/reviews/{id}"
+	s := &reviews{api: a, desk: review.Desk{Store: a.jobs.Store}}
+	return []route{
+		post("/api/v1/reviews", "Start reviewing the tracked changes in a Word file", http.StatusCreated, s.add),
+		post("/api/v1/comparisons", "Compare two Word files, and start reviewing the redline", http.StatusCreated, s.compare),
+		get("/api/v1/reviews", "List the reviews of files and comparisons", func(r *http.Request) ([]*review.Review, error) {
+			return s.desk.List(r.Context())
+		}),
+		get(one, "A review with its document, ready to draw. The id of an edit job's first document is JOB:0", s.open),
+		action("DELETE "+one, "Forget a review and its decisions", http.StatusNoContent, func(r *http.Request) (any, error) {
+			return nil, s.desk.Remove(r.Context(), r.PathValue("id"))
+		}),
+		post(one+"/decisions", "Accept or reject changes", http.StatusOK, func(r *http.Request, in decisionsRequest) (*review.Review, error) {
+			return s.desk.Decide(r.Context(), r.PathValue("id"), in.Decisions)
+		}),
+		post(one+"/copies", "Store the redline or the clean copy that the decisions lead to", http.StatusCreated, func(r *http.Request, in copyRequest) (schemas.File, error) {
+			return s.desk.Copy(r.Context(), r.PathValue("id"), in.Clean)
+		}),
+		get("/api/v1/acceptance", "How many proposed changes were accepted, by job and by playbook rule", func(r *http.Request) (review.Acceptance, error) {
+			return s.desk.Acceptance(r.Context())
+		}),
+	}
+}
+
+func (s *reviews) add(r *http.Request, in reviewRequest) (*review.Review, error) {
+	if _, err := s.read(r.Context(), in.File); err != nil {
+		return nil, err
+	}
+	return s.desk.Add(r.Context(), in.File, nil)
+}
+
+func (s *reviews) open(r *http.Request) (openReview, error) {
+	found, document, err := s.desk.Open(r.Context(), r.PathValue("id"))
+	return openReview{found, document}, err
+}

@@ -1,0 +1,56 @@
+import { exploreAddress } from "../pricing/explore.js";
+import { get, post } from "../shared/api.js";
+import { h } from "../shared/dom.js";
+import { button, page } from "./controls.js";
+import { samplesIn, storeSample } from "./files.js";
+import { openJob } from "./job.js";
+import { recentJobs } from "./jobs.js";
+import { go } from "./screen.js";
+
+/** @type {import("./screen.js").Screen} */
+export async function homeScreen({ model, signal }) {
+  return page("What is on the docket?", "Redline a contract, settle a pricing question, or grade a legal agent. Your files stay on this server, and only the model that you set up reads them.",
+    h("div", "columns three",
+      offer("Documents", "Give an instruction or a playbook, and get back a word-level redline with the reason for each change.",
+        button("Redline the sample contract", redlineSample)),
+      offer("Pricing", "Find the cheapest subscription that meets your needs. Every figure comes from an exact solver.",
+        button("Explore the sample pricings", exploreSamples)),
+      offer("Benchmark", "Run models on the Legal Agent Benchmark, rank them with intervals, and check the judge.",
+        h("a", { class: "button", href: "#/benchmark" }, "See the sample tasks"))),
+    !model && noModel(),
+    recentJobs("Recent work", await get("/api/v1/jobs", signal)));
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ * @param {HTMLElement} sample
+ */
+function offer(title, text, sample) {
+  return h("section", "card offer", h("h2", {}, h("a", { href: `#/${title.toLowerCase()}` }, title)), h("p", "quiet", text), sample);
+}
+
+async function redlineSample() {
+  const [contract, playbook] = await Promise.all(["contracts/saas-agreement.docx", "playbooks/house-terms.yaml"].map(storeSample));
+  openJob(await post("/api/v1/edits", { documents: [contract], playbook }));
+}
+
+async function exploreSamples() {
+  go(exploreAddress(await Promise.all((await samplesIn("pricing", "2025.yml")).map(storeSample))));
+}
+
+function noModel() {
+  return h("section", "card columns",
+    h("div", "stack", h("h2", {}, "No model is set up yet"),
+      h("p", "quiet", "These work without one:"),
+      h("ul", {},
+        h("li", {}, "Playbooks whose rules find and replace"),
+        h("li", {}, "Comparing two files, and accepting or rejecting changes"),
+        h("li", {}, "The vault of precedents, and its search"),
+        h("li", {}, "Pricing tables, the solver, cost charts and validation"),
+        h("li", {}, "Reading and marking benchmark results"))),
+    h("div", "stack", h("h2", {}, "To add one"),
+      h("p", "quiet", "Start the server again with an OpenAI key, or with any server that speaks the same API:"),
+      h("pre", "command", "OPENAI_API_KEY=sk-… docket serve"),
+      h("pre", "command", "OPENAI_BASE_URL=http://localhost:11434/v1 \\\n  OPENAI_MODEL=name docket serve")));
+}

@@ -1,0 +1,119 @@
+// One job: its state, its controls, and the panel that follows it while it works.
+
+import { activity } from "../shared/activity.js";
+import { followJob, post, url } from "../shared/api.js";
+import { failure, field, fill, h } from "../shared/dom.js";
+import { cost, number, plural, sentence, tokens } from "../shared/format.js";
+import { button, confirmFirst } from "./controls.js";
+import { go, redraw } from "./screen.js";
+
+/** @import { Job } from "../shared/api.js" */
+
+const tones = { running: "active", paused: "warn", interrupted: "warn", stopped: "warn", failed: "fail", cancelled: "", done: "pass" };
+
+/** @param {Job} job */
+export const stateBadge = (job) => h("span", `badge ${tones[job.state]}`, sentence(job.state));
+
+/** @param {Job} job */
+export const hasEnded = (job) => !["running", "paused", "interrupted"].includes(job.state);
+
+/** @param {Job} job */
+export function jobAddress({ id, kind }) {
+  if (kind.startsWith("lab")) return url`#/benchmark/${id}`;
+  return kind.startsWith("pricing") ? url`#/pricing/jobs/${id}` : url`#/documents/jobs/${id}`;
+}
+
+/** @param {Job} job */
+export const openJob = (job) => go(jobAddress(job));
+
+/** @param {Job} job */
+export function spending({ progress: { usage } }) {
+  return usage.calls ? `${plural(usage.calls, "model call")} · ${tokens(usage)} tokens · ${cost(usage)}` : "No model calls";
+}
+
+/**
+ * What can be done to a job in its state.
+ * @param {Job} job
+ * @param {() => unknown} changed
+ */
+export function jobControls(job, changed) {
+  /** @type {(verb: string, body?: object) => Promise<unknown>} */
+  const tell = (verb, body) => post(url`/api/v1/jobs/${job.id}/${verb}`, body).then(changed);
+  const resume = () => (job.state === "stopped" && (job.limits?.budget_usd || job.limits?.budget_tokens) ? askForBudget(job, (limits) => tell("resume", { limits })) : tell("resume"));
+  return [
+    job.state === "running" && button("Pause", () => tell("pause"), "small"),
+    job.state !== "running" && job.state !== "done" && button("Resume", resume, "small"),
+    !hasEnded(job) && button("Cancel", () => tell("cancel"), "small"),
+    job.temporal_url && h("a", { class: "aside", href: job.temporal_url, target: "_blank", rel: "noreferrer" }, "Temporal"),
+  ];
+}
+
+/**
+ * @param {Job} job
+ * @param {(limits: Job["limits"]) => unknown} resume
+ */
+function askForBudget({ limits }, resume) {
+  const [dollars, most] = [limits?.budget_usd, limits?.budget_tokens].map((value) => h("input", { type: "number", min: 0, step: "any", value, placeholder: "no limit" }));
+  confirmFirst("Resume this job", "Resume", () => resume({ ...limits, budget_usd: Number(dollars.value), budget_tokens: Math.round(Number(most.value)) }),
+    h("p", "quiet", "A budget counts what the job has already spent."), field("Budget in US dollars", dollars), field("Budget in tokens", most));
+}
+
+/**
+ * Follows a job that is not done, and draws the screen again when it ends.
+ * @param {Job} job
+ * @param {AbortSignal} signal
+ */
+export function jobPanel(job, signal) {
+  const [state, controls, body, outage] = [h("div", { class: "row", role: "status" }), h("div", "row"), h("div", "stack"), h("div")];
+  let drawn = "";
+  /** @param {Job} now */
+  function update(now) {
+    // Buttons are left alone while they apply, so that they keep the focus.
+    if (drawn !== now.state) {
+      fill(state, now.state === "running" ? [h("span", "spinner"), h("h2", {}, "Working")] : h("h2", {}, sentence(now.state)));
+      fill(controls, jobControls(now, redraw));
+    }
+    drawn = now.state;
+    fill(outage);
+    fill(body, standing(now), h("small", {}, spending(now)));
+  }
+  update(job);
+  if (!hasEnded(job)) {
+    const onOutage = () => fill(outage, h("p", "notice warn", "The server is not answering. The job is safe, and will go on when the server is back."));
+    followJob(job.id, update, { signal, onOutage }).then(
+      () => signal.aborted || redraw(),
+      (error) => fill(outage, failure(error)));
+  }
+  return h("section", { class: "card stack", "aria-label": "Job" }, h("div", "row spread", state, controls), outage, body);
+}
+
+/** @param {Job} job */
+function standing(job) {
+  const { progress } = job;
+  if (hasEnded(job)) {
+    return [
+      job.error && h("p", { class: `notice ${tones[job.state]}`, role: "alert" }, job.error),
+      !job.bad_input && h("p", "quiet", "Resuming goes on from here. Replies that were paid for are kept, and are not paid for again."),
+    ];
+  }
+  return [
+    progress.phase && h("p", {}, sentence(progress.phase)),
+    progressBar(job),
+    progress.retrying && h("p", "notice warn", `Trying again: ${progress.retrying}`),
+    job.state === "running" && activity(progress),
+    h("p", "quiet", "You can close this tab. The job goes on, and waits for you under Jobs."),
+  ];
+}
+
+/** @param {Job} job */
+export function progressBar({ progress: { done = 0, total } }) {
+  return !!total && h("div", "progress", h("progress", { max: total, value: done, "aria-label": "Progress" }), h("small", {}, `${number(done)} of ${number(total)}`));
+}
+
+/**
+ * Says, on a screen that needs a model, that there is none.
+ * @param {string} works What can be done there all the same.
+ */
+export function needsModel(works) {
+  return h("p", "notice warn", `No model is set up. ${works} `, h("a", { href: "#/" }, "How to add one"));
+}

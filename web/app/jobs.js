@@ -1,0 +1,68 @@
+import { get, send, url } from "../shared/api.js";
+import { fill, h } from "../shared/dom.js";
+import { cost, sentence, tokens, when } from "../shared/format.js";
+import { button, confirmFirst, empty, page, section } from "./controls.js";
+import { hasEnded, jobAddress, jobControls, progressBar, stateBadge } from "./job.js";
+import { poll } from "./screen.js";
+import { table, unseen } from "./table.js";
+
+/** @import { Job } from "../shared/api.js" */
+
+/** @type {import("./screen.js").Screen} */
+export async function jobsScreen({ signal }) {
+  const list = h("div", "card");
+  let drawn = "";
+  async function refresh() {
+    const jobs = await withProgress(await get("/api/v1/jobs", signal), signal);
+    if (drawn === JSON.stringify(jobs)) return;
+    drawn = JSON.stringify(jobs);
+    const stops = () => [.../** @type {NodeListOf<HTMLElement>} */ (list.querySelectorAll("a, button, [tabindex]"))];
+    const focused = stops().findIndex((stop) => stop === document.activeElement);
+    fill(list, jobs.length > 0 ? jobTable(jobs, refresh) : empty("No jobs yet. An edit, a pricing question and a benchmark sweep are each a job."));
+    stops()[focused]?.focus({ preventScroll: true });
+  }
+  await refresh();
+  poll(2000, signal, refresh);
+  return page("Jobs", "A job outlives this tab and a restart of the server, and never pays twice for a reply.", list);
+}
+
+/**
+ * The list has each job as it was last saved, so those at work are asked.
+ * @param {Job[]} jobs
+ * @param {AbortSignal} signal
+ * @returns {Promise<Job[]>}
+ */
+function withProgress(jobs, signal) {
+  return Promise.all(jobs.map((job) => (job.state === "running" ? get(url`/api/v1/jobs/${job.id}`, signal).catch(() => job) : job)));
+}
+
+/** @param {Job} job */
+function named(job) {
+  return [h("a", { class: "title", href: jobAddress(job) }, job.title || job.id), h("small", {}, `${sentence(job.kind)} · ${when(job.created)}`)];
+}
+
+/**
+ * @param {Job[]} jobs
+ * @param {() => unknown} changed
+ */
+function jobTable(jobs, changed) {
+  /** @param {Job} job */
+  const remove = (job) => confirmFirst("Delete this job?", "Delete", () => send("DELETE", url`/api/v1/jobs/${job.id}`).then(changed),
+    h("p", {}, `“${job.title}” goes for good, with its files, its replies and your decisions.`));
+  return table("Jobs", jobs, [
+    ["Job", named, "wide"],
+    ["State", (job) => [stateBadge(job), job.state !== "done" && progressBar(job)]],
+    ["Tokens", (job) => tokens(job.progress.usage), "numeric"],
+    ["Cost", (job) => cost(job.progress.usage), "numeric"],
+    [unseen("Actions"), (job) => h("div", "row actions", hasEnded(job) && button("Delete", () => remove(job), "plain small"), jobControls(job, changed))],
+  ]);
+}
+
+/**
+ * The last few jobs, or nothing.
+ * @param {string} title
+ * @param {Job[]} jobs
+ */
+export function recentJobs(title, jobs) {
+  return jobs.length > 0 && section(title, h("ul", "listing", jobs.slice(0, 6).map((job) => h("li", {}, h("div", {}, named(job)), stateBadge(job)))));
+}

@@ -1,0 +1,81 @@
+// The workspace's router. The address holds all that is needed to draw a screen again.
+
+import { resultsScreen } from "../benchmark/results.js";
+import { runScreen } from "../benchmark/run.js";
+import { benchmarkScreen } from "../benchmark/start.js";
+import { acceptanceScreen } from "../documents/acceptance.js";
+import { compareScreen, reviewScreen } from "../documents/compare.js";
+import { editScreen } from "../documents/edit.js";
+import { documentsScreen } from "../documents/start.js";
+import { vaultScreen } from "../documents/vault.js";
+import { answerScreen } from "../pricing/answer.js";
+import { exploreScreen } from "../pricing/explore.js";
+import { pricingScreen } from "../pricing/start.js";
+import { get } from "../shared/api.js";
+import { failure, fill, h } from "../shared/dom.js";
+import { button, page } from "./controls.js";
+import { homeScreen } from "./home.js";
+import { jobsScreen } from "./jobs.js";
+
+/** @import { Screen } from "./screen.js" */
+
+/** @type {[RegExp, Screen][]} A pattern's group is the visit's id. */
+const routes = [
+  [/^\/?$/, homeScreen],
+  [/^\/documents$/, documentsScreen],
+  [/^\/documents\/compare$/, compareScreen],
+  [/^\/documents\/vault$/, vaultScreen],
+  [/^\/documents\/acceptance$/, acceptanceScreen],
+  [/^\/documents\/jobs\/([^/]+)$/, editScreen],
+  [/^\/documents\/reviews\/([^/]+)$/, reviewScreen],
+  [/^\/pricing$/, pricingScreen],
+  [/^\/pricing\/explore$/, exploreScreen],
+  [/^\/pricing\/jobs\/([^/]+)$/, answerScreen],
+  [/^\/benchmark$/, benchmarkScreen],
+  [/^\/benchmark\/([^/]+)$/, resultsScreen],
+  [/^\/benchmark\/([^/]+)\/run$/, runScreen],
+  [/^\/jobs$/, jobsScreen],
+];
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let leaving = new AbortController();
+
+async function show() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  const [path, query] = location.hash.slice(1).split("?");
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.ariaCurrent = location.hash.startsWith(String(link.getAttribute("href"))) ? "page" : null;
+  }
+  const slow = setTimeout(() => signal.aborted || fill(main, h("p", "loading", h("span", "spinner"), "Loading…")), 250);
+  const screen = await draw(path, new URLSearchParams(query), signal).catch((error) =>
+    page("This page cannot be shown", null, failure(error), h("div", "row", button("Try again", show))));
+  clearTimeout(slow);
+  if (signal.aborted) return;
+  fill(main, screen);
+  document.title = `${main.querySelector("h1")?.textContent} · Docket`;
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} path
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ */
+async function draw(path, query, signal) {
+  const { model } = await get("/api/v1/status", signal);
+  fill(/** @type {Element} */ (document.getElementById("model")), h("span", model ? "badge" : "badge warn", model?.name ?? "No model"));
+  for (const [pattern, screen] of routes) {
+    const match = pattern.exec(path);
+    if (match) return screen({ id: decodeURIComponent(match[1] ?? ""), query, signal, model: model?.name });
+  }
+  throw new Error("There is no page at this address.");
+}
+
+addEventListener("hashchange", show);
+// A file that misses a drop zone would otherwise replace the workspace.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => event instanceof DragEvent && event.dataTransfer?.types.includes("Files") && event.preventDefault());
+}
+show();

@@ -1,0 +1,47 @@
+// What a screen is, and how to move between screens.
+
+/**
+ * @typedef {object} Visit
+ * @property {string} id The job, review or results that the address names.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborts when the user leaves.
+ * @property {string} [model] The server's default model, if it has one.
+ */
+
+/** @typedef {(visit: Visit) => Promise<HTMLElement>} Screen */
+
+/** @param {string} address Such as "#/jobs". */
+export function go(address) {
+  if (location.hash === address) redraw();
+  else location.hash = address;
+}
+
+/** Draws the screen again from the server. */
+export function redraw() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+/**
+ * Keeps a choice in the address, so that it outlives a reload, without drawing again.
+ * @param {string} name
+ * @param {string} value
+ */
+export function remember(name, value) {
+  const [path, text] = location.hash.split("?");
+  const query = new URLSearchParams(text);
+  query.set(name, value);
+  history.replaceState(null, "", `${path}?${query}`);
+}
+
+/**
+ * Runs refresh every so often until the user leaves. A failure waits for the next turn.
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal
+ * @param {() => Promise<void>} refresh
+ */
+export async function poll(milliseconds, signal, refresh) {
+  while (!signal.aborted) {
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    if (!signal.aborted && !document.hidden) await refresh().catch(() => {});
+  }
+}

@@ -1,0 +1,94 @@
+// A folder of results, and the sweep that is filling it.
+
+import { button, empty, figures, fold, notices, page, section } from "../app/controls.js";
+import { hasEnded, jobControls, jobPanel, spending } from "../app/job.js";
+import { poll, redraw } from "../app/screen.js";
+import { table } from "../app/table.js";
+import { ApiError, download, get, url } from "../shared/api.js";
+import { fill, h } from "../shared/dom.js";
+import { number, percent, plural } from "../shared/format.js";
+import { heatMap, intervalOf, leaderboard, rateOf } from "./rates.js";
+import { runList } from "./runs.js";
+
+/** @import { Job } from "../shared/api.js" */
+/** @import { Audit, Folder, Report } from "./types.js" */
+
+/** @type {import("../app/screen.js").Screen} */
+export async function resultsScreen({ id, query, signal }) {
+  /** @type {Folder[]} */
+  const folders = await get("/api/v1/lab/results", signal);
+  const folder = folders.find(({ name, jobs }) => name === id || jobs.includes(id));
+  const jobID = !folder || folder.jobs.includes(id) ? id : folder.jobs[0];
+  /** @type {Job | undefined} */
+  const job = jobID ? await get(url`/api/v1/jobs/${jobID}`, signal) : undefined;
+  const path = url`/api/v1/lab/results/${id}`;
+
+  const [standings, audit] = [h("div", "stack report"), h("div", "stack report")];
+  const runs = runList(id, query);
+  const map = heatMap(runs.show);
+  const body = h("div", { class: "stack report", hidden: true }, standings, map.element, audit, runs.element, exports(path));
+  let drawn = "";
+  async function refresh() {
+    /** @type {Report} */
+    const report = await get(path, signal);
+    const state = [report.runs, report.ungraded, report.missing].join();
+    if (state === drawn) return;
+    [drawn, body.hidden] = [state, false];
+    fill(standings, headline(report), problems(report), report.leaderboards.map(leaderboard));
+    fill(audit, judges(report));
+    map.update(report);
+    runs.update(report);
+  }
+  // A sweep has no results until its first run ends.
+  const none = await refresh().then(() => null, (error) => {
+    if (!job || !(error instanceof ApiError) || ![400, 404].includes(error.status)) throw error;
+    return job.state === "done" && empty(error.message);
+  });
+  if (job && !hasEnded(job)) poll(5000, signal, refresh);
+  return page(job?.title ?? id, job?.state === "done" && h("span", "row", spending(job), jobControls(job, redraw)),
+    job && job.state !== "done" && jobPanel(job, signal), none, body);
+}
+
+/** @param {Report} report */
+function headline(report) {
+  const waiting = [report.ungraded > 0 && `${number(report.ungraded)} ungraded`, report.missing > 0 && `${number(report.missing)} not run`].filter(Boolean);
+  return figures([
+    ["Graded runs", number(report.runs), [plural(report.tasks, "task"), ...waiting].join(", ")],
+    ["Runs that pass every criterion", rateOf(report.all_pass_rate), intervalOf(report.all_pass_rate)],
+    ["Criteria passed", rateOf(report.criterion_rate), `of ${number(report.criteria)}`],
+  ]);
+}
+
+/** @param {Report} report */
+function problems({ problems }) {
+  return problems?.length > 0 && fold(`${plural(problems.length, "problem")} in these results`, notices(problems.slice(0, 50)));
+}
+
+/** @param {Report} report */
+function judges({ judges, marked_faulty: faulty }) {
+  /** @param {Audit} audit */
+  const audited = ({ rate, wrong, checked }) => (rate ? [percent(rate.value), h("small", {}, `${number(wrong)} of ${number(checked)} checked`)] : h("span", "quiet", "None checked"));
+  return [
+    judges.length > 0 && section("Judges",
+      h("p", "quiet", "False passes and fails are counted among the verdicts that a person has marked. Open a run to mark some, and mark those that you agree with too."),
+      table("Judges", judges, [
+        ["Judge", (row) => row.judge],
+        ["Runs", (row) => number(row.runs), "numeric"],
+        ["Criteria passed", (row) => rateOf(row.criterion_rate), "numeric"],
+        ["False passes", (row) => audited(row.false_pass), "numeric"],
+        ["False fails", (row) => audited(row.false_fail), "numeric"],
+      ])),
+    faulty?.length > 0 && section("Criteria marked as wrong", table("Criteria marked as wrong", faulty, [
+      ["Criterion", (row) => [row.title, h("small", {}, `${row.task} · ${row.criterion}`)], "wide"],
+      ["Notes", (row) => row.notes?.join(" · ")],
+    ])),
+  ];
+}
+
+/** @param {string} path */
+function exports(path) {
+  return h("div", "row",
+    button("Download the full report", () => download(`${path}/report.html`, "report.html")),
+    button("Rewards", () => download(`${path}/export?format=rewards`, "rewards.jsonl")),
+    button("Submission", () => download(`${path}/export?format=submission`, "submission.zip")));
+}

@@ -1,0 +1,70 @@
+import { empty, fold, form, page, section, select, words } from "../app/controls.js";
+import { needsModel, openJob } from "../app/job.js";
+import { recentJobs } from "../app/jobs.js";
+import { get, post, url } from "../shared/api.js";
+import { field, fill, h } from "../shared/dom.js";
+import { plural, sentence } from "../shared/format.js";
+import { areaName } from "./rates.js";
+
+/** @import { Job } from "../shared/api.js" */
+/** @import { Folder } from "./types.js" */
+/** @typedef {{name: string, areas: string[], tasks: string[]}} TaskSet */
+
+/** @type {import("../app/screen.js").Screen} */
+export async function benchmarkScreen({ model, signal }) {
+  /** @type {[TaskSet[], Folder[], Job[]]} */
+  const [sets, folders, jobs] = await Promise.all([get("/api/v1/lab/tasks", signal), get("/api/v1/lab/results", signal), get("/api/v1/jobs", signal)]);
+  return page("Benchmark", "Run models on the Legal Agent Benchmark, and have a judge grade every criterion. A sweep can be paused, survives a restart, and stops at its budget.",
+    !model && needsModel("Results that the server already has can be read and marked without one."),
+    h("div", "columns aside",
+      section("Start a sweep", sweepForm(sets, model)),
+      h("div", "stack",
+        section("Results", folders.length > 0
+          ? h("ul", "listing", folders.map(({ name }) => h("li", {}, h("a", { class: "title", href: url`#/benchmark/${name}` }, name))))
+          : empty("None yet. Results made elsewhere show here once they are in the folder that DOCKET_LAB_RESULTS names.")),
+        recentJobs("Recent sweeps", jobs.filter((job) => job.kind.startsWith("lab"))))));
+}
+
+/**
+ * @param {TaskSet[]} sets
+ * @param {string} [model]
+ */
+function sweepForm(sets, model) {
+  const set = select(sets.map(({ name, tasks }) => [name, `${sentence(name)} (${plural(tasks.length, "task")})`]));
+  const area = select([]);
+  const [models, judges] = [h("input", { value: model }), h("input", { value: model })];
+  /** @type {(placeholder: string, step?: string) => HTMLInputElement} */
+  const amount = (placeholder, step) => h("input", { type: "number", min: step ? 0 : 1, step, placeholder });
+  const [repeats, concurrency, dollars, tokens] = [amount("1"), amount("automatic"), amount("no limit", "any"), amount("no limit")];
+  const results = h("input", { placeholder: "a new folder, named by the time", pattern: "\\w[\\w. \\-]*" });
+  const scope = h("div", "stack");
+
+  function listAreas() {
+    fill(area, h("option", { value: "" }, "All areas"), sets[set.selectedIndex].areas.map((value) => h("option", { value }, areaName(value))));
+  }
+  function describe() {
+    const tasks = sets[set.selectedIndex].tasks.filter((task) => !area.value || task.startsWith(`${area.value}/`));
+    const runs = tasks.length * Math.max(words(models).length, 1) * (Number(repeats.value) || 1);
+    fill(scope, h("p", {}, `${plural(runs, "run")} of ${plural(tasks.length, "task")}, and a judge’s call for every criterion of each.`),
+      tasks.length <= 5 && h("ul", "quiet tasks", tasks.map((task) => h("li", {}, task))));
+  }
+  async function start() {
+    const now = new Date().toISOString().slice(0, 19).replace(/[T:]/g, "-");
+    openJob(await post("/api/v1/lab/sweeps", {
+      tasks: set.value, areas: words(area), models: words(models), judges: words(judges), repeats: Number(repeats.value),
+      results: results.value.trim() || `${set.value}-${now}`,
+      limits: { concurrency: Number(concurrency.value), budget_usd: Number(dollars.value), budget_tokens: Number(tokens.value) },
+    }));
+  }
+  const element = form("Start the sweep", start,
+    h("div", "columns", field("Tasks", set, sets.length === 1 && "Set DOCKET_LAB_TASKS to offer the whole benchmark."), field("Area", area)),
+    h("div", "columns", field("Models", models, "Put a space between names."), field("Judges", judges)),
+    h("div", "columns three", field("Repeats", repeats), field("Budget in US dollars", dollars), field("Budget in tokens", tokens)),
+    fold("More options", h("div", "columns", field("Results folder", results), field("Model calls at once", concurrency))),
+    scope);
+  set.addEventListener("input", listAreas);
+  element.addEventListener("input", describe);
+  listAreas();
+  describe();
+  return element;
+}

@@ -1,0 +1,61 @@
+// The shapes of the API's benchmark routes. internal/lab/report defines them.
+
+/** @typedef {{value: number, interval: {low: number, high: number} | null} | null} Rate */
+/**
+ * @typedef {object} Tally
+ * @property {number} runs
+ * @property {number} ungraded
+ * @property {number} missing
+ * @property {number} tasks
+ * @property {number} criteria
+ * @property {number} criteria_passed
+ * @property {Rate} all_pass_rate
+ * @property {Rate} criterion_rate
+ * @property {{cost_per_run_usd: number | null, tokens_per_run: number}} spend
+ */
+/** @typedef {{description: string, tasks: string[], left_out: number, entries: (Tally & {rank: number, model: string})[]}} Leaderboard */
+/** @typedef {{checked: number, wrong: number, rate: Rate}} Audit */
+/** @typedef {{judge: string, runs: number, criterion_rate: Rate, false_pass: Audit, false_fail: Audit}} Judge */
+/** @typedef {{task: string, criterion: string, title: string, notes?: string[]}} Suspect */
+/**
+ * @typedef {object} Run
+ * @property {string} id
+ * @property {string} task
+ * @property {string} area
+ * @property {string} model
+ * @property {"graded" | "ungraded" | "missing"} state
+ * @property {string} [why]
+ * @property {number} criteria
+ * @property {number} passed
+ * @property {boolean} all_pass
+ * @property {string} [finish_reason]
+ * @property {{input_tokens: number, output_tokens: number, cost_usd: number | null}} usage
+ * @property {number} marked
+ */
+/**
+ * @typedef {object} ReportParts
+ * @property {{model: string, areas: (Tally & {area: string})[] | null}[]} models
+ * @property {{area: string}[]} areas
+ * @property {Leaderboard[]} leaderboards
+ * @property {Judge[]} judges
+ * @property {Suspect[]} marked_faulty
+ * @property {Run[]} run_list
+ * @property {string[]} problems
+ */
+/** @typedef {Tally & ReportParts} Report */
+
+/** @typedef {{verdict: string, faulty: boolean, note: string}} Mark */
+/** @typedef {{id: string, title: string, match_criteria?: string, verdicts: {judge: string, verdict: string, reasoning: string}[] | null, mark: Mark | null}} Criterion */
+/** @typedef {{turn: number, role: string, text?: string | null, tool_name?: string, arguments?: string, result?: string, result_preview?: string}} Entry */
+/**
+ * @typedef {object} Detail
+ * @property {Run} run
+ * @property {Criterion[] | null} criteria
+ * @property {{name: string, text: string, error?: string}[] | null} deliverables
+ * @property {number} more_files
+ * @property {Entry[] | null} transcript
+ * @property {string[] | null} problems
+ */
+/** @typedef {{name: string, jobs: string[]}} Folder */
+
+export {};

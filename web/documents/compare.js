@@ -1,0 +1,63 @@
+import { button, form, notices, section } from "../app/controls.js";
+import { filePicker } from "../app/files.js";
+import { go, redraw } from "../app/screen.js";
+import { get, post, send, url } from "../shared/api.js";
+import { field, h } from "../shared/dom.js";
+import { plural, when } from "../shared/format.js";
+import { reviewDesk } from "./desk.js";
+import { documentsPage } from "./start.js";
+
+/** @import { Review } from "./types.js" */
+
+/** @param {Review} review */
+const address = (review) => url`#/documents/reviews/${review.id}`;
+
+/** @type {import("../app/screen.js").Screen} */
+export async function compareScreen({ signal }) {
+  /** @type {Review[]} */
+  const reviews = await get("/api/v1/reviews", signal);
+  return documentsPage("Compare", h("div", "columns aside",
+    section("Compare two versions", compareForm()),
+    h("div", "stack",
+      section("Review a marked-up file", reviewForm()),
+      reviews.length > 0 && section("Recent", h("ul", "listing", reviews.map(listed))))));
+}
+
+function compareForm() {
+  const [before, after] = ["Earlier version", "Later version"].map((label) => filePicker(label, { accept: ".docx" }));
+  const author = h("input", { placeholder: "Docket" });
+  const untracked = h("input", { type: "checkbox" });
+  return form("Compare", async () => {
+    const body = { before: (await before.files())[0], after: (await after.files())[0], author: author.value.trim(), untracked: untracked.checked };
+    if (!body.before || !body.after) throw new Error("Choose both versions.");
+    go(address(await post("/api/v1/comparisons", body)));
+  }, h("div", "columns", before.element, after.element), field("Name on the changes", author),
+  h("label", "check", untracked, "Show only what the later version changed without tracking it"));
+}
+
+function reviewForm() {
+  const picker = filePicker("Word file with tracked changes", { accept: ".docx", slim: true });
+  return form("Open", async () => {
+    const [file] = await picker.files();
+    if (!file) throw new Error("Choose a file.");
+    go(address(await post("/api/v1/reviews", { file })));
+  }, picker.element);
+}
+
+/** @param {Review} review */
+function listed(review) {
+  return h("li", {},
+    h("div", {}, h("a", { class: "title", href: address(review) }, review.file.name),
+      h("small", {}, `${plural(Object.keys(review.decisions).length, "change")} · ${when(review.created)}`)),
+    button("Remove", () => send("DELETE", url`/api/v1/reviews/${review.id}`).then(redraw), "plain small"));
+}
+
+/**
+ * The review of a comparison, or of a file that came with tracked changes.
+ * @type {import("../app/screen.js").Screen}
+ */
+export async function reviewScreen({ id, signal }) {
+  /** @type {Review} */
+  const review = await get(url`/api/v1/reviews/${id}`, signal);
+  return reviewDesk(review, signal).frame(h("div", "stack", notices(review.notes)));
+}

@@ -1,0 +1,123 @@
+// What an edit job has to say to our side: the playbook's rules, conflicts, and the other side's markup.
+
+import { button, fold, saveFile } from "../app/controls.js";
+import { fill, h } from "../shared/dom.js";
+import { percent, sentence } from "../shared/format.js";
+import { prose } from "../shared/prose.js";
+import { shareBar } from "./acceptance.js";
+
+/** @import { StoredFile } from "../shared/api.js" */
+/** @import { Child } from "../shared/dom.js" */
+/** @import { Conflict, Edit, EditedDocument, Markup, RuleReport } from "./types.js" */
+/** @typedef {ReturnType<typeof import("./desk.js").reviewDesk>} Desk */
+
+/** @type {Record<string, [label: string, tone: string]>} */
+const statuses = {
+  met: ["Met", "pass"], changed: ["Changed", "active"], clause_added: ["Clause added", "active"], needs_person: ["Needs a person", "warn"], failed: ["Failed", "fail"],
+};
+
+/** @type {Record<string, string>} What the agent did that leaves no mark in the redline. */
+const rulings = { accept_change: "Accepted a change", reject_change: "Rejected a change", resolve_comment: "Resolved a comment" };
+
+/**
+ * @param {EditedDocument} edited
+ * @param {StoredFile[]} issues
+ * @param {Desk} desk
+ */
+export function report(edited, issues, desk) {
+  return [
+    acceptance(desk),
+    findings("Playbook report", edited.rules?.map((rule) => ruleItem(rule, desk)),
+      issues.length > 0 && h("div", "row", h("small", {}, "Issues list, for our side only:"),
+        issues.map((file) => button(file.name.endsWith(".xlsx") ? "Excel" : "Word", () => saveFile(file), "small")))),
+    findings("Conflicts between sub-agents", edited.conflicts?.map((conflict) => conflictItem(conflict, desk))),
+    findings("Decided by the agent", edited.edits?.filter(({ kind }) => kind in rulings).map((edit) => rulingItem(edit, desk))),
+    findings("Left unanswered", edited.left?.map((markup) => markupItem(markup, desk))),
+    edited.sub_agents && h("section", {}, fold("What the sub-agents said", edited.sub_agents.map(({ name, answer, error }) =>
+      h("div", {}, h("h3", {}, name), error ? h("p", "notice fail", error) : prose(answer ?? ""))))),
+  ];
+}
+
+/** @param {Desk} desk */
+function acceptance({ decisions }) {
+  if (decisions.share().proposed === 0) return false;
+  const element = h("section", "stack");
+  decisions.watch(() => {
+    const share = decisions.share();
+    fill(element,
+      h("div", "row spread", h("h2", {}, "Proposals accepted"), h("span", {}, `${share.accepted} of ${share.proposed} (${percent(share.accepted / share.proposed)})`)),
+      shareBar(share),
+      h("small", {}, "Those that you accept stay tracked in the redline, for the other side to see."));
+  });
+  return element;
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[] | undefined} items
+ * @param {Child} [after]
+ */
+function findings(title, items, after) {
+  return !!items?.length && h("section", "stack", h("h2", {}, title), h("ul", "findings", items), after);
+}
+
+/**
+ * @param {{paragraph?: string, clause?: string}} place
+ * @param {Desk} desk
+ */
+function placeLink({ paragraph, clause }, desk) {
+  return paragraph && h("button", { class: "link", onclick: () => desk.showParagraph(paragraph) }, clause ? `Clause ${clause}` : "Show");
+}
+
+/**
+ * @param {RuleReport} rule
+ * @param {Desk} desk
+ */
+function ruleItem(rule, desk) {
+  const [label, tone] = statuses[rule.status];
+  const accepted = h("small");
+  desk.decisions.watch(() => {
+    const share = desk.decisions.share(rule.rule);
+    fill(accepted, share.proposed > 0 && `${share.accepted} of ${share.proposed} accepted`);
+  });
+  return h("li", {},
+    h("div", "finding", h("h3", {}, rule.title ?? rule.rule), h("span", `badge ${tone}`, label)),
+    rule.quote && h("blockquote", {}, rule.quote),
+    rule.note && h("p", {}, rule.note),
+    h("div", "row", placeLink(rule, desk), rule.position && h("small", {}, `Position: ${rule.position}`), accepted));
+}
+
+/**
+ * @param {Conflict} conflict
+ * @param {Desk} desk
+ */
+function conflictItem(conflict, desk) {
+  return h("li", {},
+    h("div", "finding", placeLink(conflict, desk), conflict.settled ? h("span", "badge pass", "Settled") : h("span", "badge warn", "Left for you")),
+    h("blockquote", {}, conflict.base),
+    conflict.sides.map((side) => [h("h3", {}, side.sub_agent), h("blockquote", {}, side.text), side.reason && h("p", {}, side.reason)]),
+    conflict.note && h("p", {}, conflict.note));
+}
+
+/**
+ * @param {Markup} markup
+ * @param {Desk} desk
+ */
+function markupItem(markup, desk) {
+  return h("li", {},
+    h("h3", {}, `${sentence(markup.kind)} by ${markup.author}`),
+    h("blockquote", {}, markup.text),
+    h("div", "row", placeLink(markup, desk)));
+}
+
+/**
+ * @param {Edit} edit
+ * @param {Desk} desk
+ */
+function rulingItem(edit, desk) {
+  return h("li", {},
+    h("h3", {}, rulings[edit.kind]),
+    edit.detail && h("blockquote", {}, edit.detail),
+    edit.reason && h("p", {}, edit.reason),
+    h("div", "row", placeLink(edit, desk)));
+}

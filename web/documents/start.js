@@ -1,0 +1,74 @@
+import { fold, form, page, words } from "../app/controls.js";
+import { filePicker, sampleButtons, samplesIn } from "../app/files.js";
+import { needsModel, openJob } from "../app/job.js";
+import { recentJobs } from "../app/jobs.js";
+import { get, post } from "../shared/api.js";
+import { field, h } from "../shared/dom.js";
+
+/** @import { Child } from "../shared/dom.js" */
+
+const screens = [["", "Edit"], ["/compare", "Compare"], ["/vault", "Vault"], ["/acceptance", "Acceptance"]];
+
+/**
+ * One of the screens under Documents.
+ * @param {string} current Its label.
+ * @param {Child[]} children
+ */
+export function documentsPage(current, ...children) {
+  return page("Documents", null,
+    h("nav", { class: "tabs", "aria-label": "Documents" },
+      screens.map(([path, label]) => h("a", { href: `#/documents${path}`, "aria-current": label === current && "page" }, label))),
+    children);
+}
+
+/** @type {import("../app/screen.js").Screen} */
+export async function documentsScreen({ model, signal }) {
+  const [jobs, contracts, playbooks] = await Promise.all([get("/api/v1/jobs?kind=edit", signal), samplesIn("contracts", ".docx"), samplesIn("playbooks", ".yaml")]);
+  return documentsPage("Edit",
+    !model && needsModel("A playbook whose rules find and replace, such as house-terms.yaml, works without one."),
+    h("div", "columns aside", h("section", "card", editForm(contracts, playbooks)), recentJobs("Recent", jobs) || howItWorks()));
+}
+
+/**
+ * @param {string[]} contracts
+ * @param {string[]} playbooks
+ */
+function editForm(contracts, playbooks) {
+  const documents = filePicker("Word documents", { accept: ".docx", multiple: true, hint: "Drop one or several here, or choose them. With none, Docket drafts a new one." });
+  const playbook = filePicker("Playbook", { accept: ".yaml,.yml", slim: true, hint: "Your rules, as YAML" });
+  const sources = filePicker("Sources", { multiple: true, slim: true, hint: "Term sheets, emails, price lists" });
+  const template = filePicker("Template for a new draft", { accept: ".docx", slim: true });
+  const request = h("textarea", { rows: 4, placeholder: "We act for the customer. Make the liability cap mutual, and give us 45 days to pay." });
+  const party = h("input", { placeholder: "Customer" });
+  const author = h("input", { placeholder: "Docket", value: localStorage.getItem("docket.author") });
+  const urls = h("input", { placeholder: "https://…" });
+  const vault = h("input", { type: "checkbox", checked: true });
+
+  async function start() {
+    localStorage.setItem("docket.author", author.value);
+    const body = {
+      documents: await documents.files(), request: request.value.trim(), playbook: (await playbook.files())[0],
+      sources: await sources.files(), urls: words(urls), no_vault: !vault.checked,
+      party: party.value.trim(), author: author.value.trim(), template: (await template.files())[0],
+    };
+    if (!body.request && !body.playbook) throw new Error("Type a request, or pick a playbook.");
+    openJob(await post("/api/v1/edits", body));
+  }
+  return form("Start", start,
+    documents.element, sampleButtons(contracts, documents),
+    field("Request", request),
+    h("div", "columns", h("div", "stack", playbook.element), sources.element),
+    sampleButtons(playbooks, playbook),
+    fold("More options",
+      h("div", "columns", field("We act for", party), field("Name on the changes", author)),
+      field("Web pages as sources", urls, "Put a space between addresses."),
+      template.element,
+      h("label", "check", vault, "Let the agent search the vault")));
+}
+
+function howItWorks() {
+  return h("ol", "steps",
+    h("li", {}, h("h3", {}, "Say what you want"), "Ask a question, give an instruction, or pick a playbook. Your file is never changed."),
+    h("li", {}, h("h3", {}, "Review each change"), "Every edit is a tracked change with its reason beside it. The reasons stay on your side."),
+    h("li", {}, h("h3", {}, "Send the redline"), "Download it with the changes that you kept, or as a clean copy."));
+}

@@ -1,0 +1,65 @@
+// The shapes of the API's Word routes. schemas/drafting.go and internal/docx/galley define them.
+
+/** @import { StoredFile } from "../shared/api.js" */
+
+/** @typedef {{change: string, effect: "add" | "remove" | "format"}} Mark */
+/** @typedef {{text: string, look?: string, marks?: Mark[], comments?: string[]}} Span */
+/**
+ * A paragraph, or else a table.
+ * @typedef {object} Block
+ * @property {Table} [table]
+ * @property {string} [id]
+ * @property {string} [marker]
+ * @property {number} [heading]
+ * @property {string} [align]
+ * @property {number} [indent]
+ * @property {number} [first_line]
+ * @property {number} [size]
+ * @property {Span[]} [spans]
+ * @property {Mark[]} [marks]
+ * @property {Block[][]} [boxes]
+ */
+/** @typedef {{column: number, span: number, merged?: boolean, shaded?: boolean, blocks: Block[], marks?: Mark[]}} Cell */
+/** @typedef {{cells: Cell[], marks?: Mark[]}} Row */
+/** @typedef {{widths: number[], rows: Row[]}} Table */
+/** @typedef {{id: string, kind: string, author: string, date?: string, paragraph?: string, reason?: string, rule?: string}} Change */
+/** @typedef {{id: string, author: string, date?: string, text: string, parent?: string, resolved?: boolean, paragraph?: string, changes?: string[]}} Comment */
+/** @typedef {{body: Block[], parts: {label: string, blocks: Block[]}[], size: number, changes: Change[], comments: Comment[]}} Galley */
+
+/** @typedef {"accepted" | "rejected" | ""} Decision */
+/**
+ * @typedef {object} Review
+ * @property {string} id
+ * @property {StoredFile} file
+ * @property {string} created
+ * @property {string[]} [notes]
+ * @property {string} [author]
+ * @property {Record<string, Decision>} decisions
+ * @property {Record<string, string>} [proposals]
+ * @property {string[]} [own_comments]
+ * @property {Galley} document
+ */
+/** @typedef {{proposed: number, accepted: number, rejected: number}} Share */
+
+/** @typedef {{rule: string, title?: string, status: string, position?: string, clause?: string, paragraph?: string, quote?: string, note?: string}} RuleReport */
+/** @typedef {{kind: string, author: string, text: string, paragraph?: string, clause?: string}} Markup */
+/** @typedef {{kind: string, paragraph: string, clause?: string, before: string, detail?: string, reason?: string}} Edit */
+/** @typedef {{paragraph: string, clause?: string, base: string, settled: boolean, note?: string, sides: {sub_agent: string, text: string, reason?: string}[]}} Conflict */
+/**
+ * @typedef {object} EditedDocument
+ * @property {string} name
+ * @property {StoredFile} [original]
+ * @property {StoredFile} [output]
+ * @property {string} [answer]
+ * @property {string} [error]
+ * @property {string} [unfinished]
+ * @property {Edit[] | null} edits
+ * @property {Markup[]} [left]
+ * @property {RuleReport[]} [rules]
+ * @property {{name: string, answer?: string, error?: string}[]} [sub_agents]
+ * @property {Conflict[]} [conflicts]
+ * @property {string[]} [warnings]
+ */
+/** @typedef {{answer?: string, documents: EditedDocument[], issues?: StoredFile[], warnings?: string[]}} EditResult */
+
+export {};

@@ -1,0 +1,65 @@
+import { button, confirmFirst, empty, form, saveFile, section, words } from "../app/controls.js";
+import { filePicker } from "../app/files.js";
+import { get, post, send, url } from "../shared/api.js";
+import { field, fill, h } from "../shared/dom.js";
+import { compact, when } from "../shared/format.js";
+import { documentsPage } from "./start.js";
+
+/** @typedef {import("../shared/api.js").StoredFile & {characters: number, added: string, notes?: string[]}} Source */
+
+/** @type {import("../app/screen.js").Screen} */
+export async function vaultScreen({ signal }) {
+  const list = h("div");
+  async function refresh() {
+    /** @type {Source[]} */
+    const sources = (await get("/api/v1/vault", signal)) ?? [];
+    fill(list, sources.length > 0
+      ? h("ul", "listing", sources.map((source) => listed(source, refresh)))
+      : empty("The vault is empty. Add the precedents and policies that an agent should be able to search in every job."));
+  }
+  await refresh();
+  return documentsPage("Vault", h("div", "columns aside",
+    h("div", "stack", section("Precedents", list), section("Search", search())),
+    section("Add to the vault", addForm(refresh))));
+}
+
+/**
+ * @param {Source} source
+ * @param {() => unknown} changed
+ */
+function listed(source, changed) {
+  const remove = () => confirmFirst("Remove this from the vault?", "Remove", () => send("DELETE", url`/api/v1/vault?name=${source.name}`).then(changed), h("p", {}, source.name));
+  return h("li", {},
+    h("div", {}, h("strong", {}, source.name), h("small", {}, [`${compact(source.characters)} characters`, when(source.added), ...(source.notes ?? [])].join(" · "))),
+    h("span", "row actions", button("Download", () => saveFile(source), "plain small"), button("Remove", remove, "plain small")));
+}
+
+/** @param {() => Promise<void>} changed */
+function addForm(changed) {
+  const picker = filePicker("Files", { multiple: true, hint: "Word, PDF, Excel, PowerPoint, email or text" });
+  const urls = h("input", { placeholder: "https://…" });
+  const replace = h("input", { type: "checkbox" });
+  return form("Add", async () => {
+    const sources = [...(await picker.files()).map((file) => ({ file })), ...words(urls).map((url) => ({ url }))];
+    if (sources.length === 0) throw new Error("Choose a file, or give an address.");
+    /** @type {string[]} */
+    const problems = [];
+    for (const source of sources) await post("/api/v1/vault", { ...source, replace: replace.checked }).catch((error) => problems.push(error.message));
+    await changed();
+    if (problems.length > 0) throw new Error(problems.join(" "));
+    picker.clear();
+    urls.value = "";
+  }, picker.element, field("Web pages", urls), h("label", "check", replace, "Replace a file of the same name"));
+}
+
+function search() {
+  const query = h("input", { type: "search", required: true, placeholder: "limitation of liability" });
+  const found = h("div", { class: "stack", "aria-live": "polite" });
+  return [form("Search", async () => {
+    /** @type {{passages: {source: string, place?: string, text: string}[] | null}} */
+    const { passages } = await get(url`/api/v1/vault/search?q=${query.value}`);
+    fill(found, passages?.length
+      ? passages.map(({ source, place, text }) => h("figure", "passage", h("blockquote", {}, text), h("figcaption", {}, h("small", {}, [source, place].filter(Boolean).join(", ")))))
+      : empty("No passage has those words."));
+  }, field("Words to look for", query)), found];
+}

@@ -1,0 +1,59 @@
+// Numbers and dates in words. All follow the browser's locale.
+
+/** @import { Usage } from "./api.js" */
+
+/** @param {number} value */
+export const number = (value) => value.toLocaleString(undefined, { maximumFractionDigits: 4 });
+
+/** @param {number} value */
+export const compact = (value) => value.toLocaleString(undefined, { notation: "compact", maximumSignificantDigits: 3 });
+
+/**
+ * @param {number} share From 0 to 1.
+ * @param {number} [digits]
+ */
+export const percent = (share, digits = 0) => share.toLocaleString(undefined, { style: "percent", minimumFractionDigits: digits });
+
+/** @param {string} time */
+export const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * A count with its noun: "1 change", "2 changes".
+ * @param {number} count
+ * @param {string} noun
+ */
+export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * An amount with all the decimals that it has, and at least its currency's.
+ * @param {number} amount
+ * @param {string} [currency] A pricing may give anything here.
+ */
+export function money(amount, currency = "USD") {
+  if (!/^[A-Z]{3}$/.test(currency)) return `${number(amount)} ${currency}`.trim();
+  return amount.toLocaleString(undefined, { style: "currency", currency, maximumFractionDigits: 6 });
+}
+
+/**
+ * What a model's calls cost, to the cent unless it is less.
+ * @param {number} amount
+ */
+export const dollars = (amount) => money(Number(amount.toFixed(amount < 0.1 ? 4 : 2)));
+
+/** @param {Usage} usage */
+export const tokens = (usage) => compact(usage.input_tokens + usage.output_tokens);
+
+/**
+ * Never a figure for calls whose price is not known.
+ * @param {Usage} usage
+ */
+export function cost(usage) {
+  if (!usage.unpriced_calls) return dollars(usage.cost_usd ?? 0);
+  return usage.cost_usd ? `at least ${dollars(usage.cost_usd)}` : "price unknown";
+}
+
+/**
+ * A name from the API as the start of a sentence: "needs_person" is "Needs person".
+ * @param {string} name
+ */
+export const sentence = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
