@@ -90,13 +90,17 @@ func showRedline(cmd *cobra.Command, result *compare.Result, output string, pros
 	}{output, result}
 	return show(cmd, value, func(w io.Writer) {
 		prose(w)
-		for _, warning := range result.Warnings {
-			fmt.Fprintln(w, "Note:", warning+".")
-		}
-		if output != "" {
-			fmt.Fprintln(w, "Wrote", output)
-		}
+		printWritten(w, result.Warnings, output)
 	})
+}
+
+func printWritten(w io.Writer, warnings []string, output string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(w, "Note:", warning+".")
+	}
+	if output != "" {
+		fmt.Fprintln(w, "Wrote", output)
+	}
 }
 
 func printDifferences(w io.Writer, changes []compare.Change) {

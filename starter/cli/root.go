@@ -31,7 +31,7 @@ func Main(engine worker.Engine) int {
 func newRoot() *cobra.Command {
 	docx := group("docx", "Read, edit, compare and check Word files, with no model")
 	docx.AddCommand(docxReadCommand(), docxApplyCommand(), docxDecideCommand(revisions.Accept), docxDecideCommand(revisions.Reject))
-	docx.AddCommand(docxNewCommand(), docxCheckCommand(), docxCompareCommand(), docxMergeCommand())
+	docx.AddCommand(docxNewCommand(), docxCheckCommand(), docxCompareCommand(), docxMergeCommand(), docxScrubCommand())
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
 	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand(), pricingDiffCommand())

@@ -94,6 +94,8 @@ func showBlocks(doc *model.Document, container model.Node) []string {
 	for _, n := range doc.Members(container, "w:p", "w:tbl", "w:tr", "w:tc", "w:tblPr", "w:tblGrid", "w:tblPrEx", "w:trPr", "w:tcPr", "w:sectPr") {
 		if doc.Name(n) == "w:p" {
 			lines = append(lines, showParagraph(doc, n))
+		} else if doc.Name(n) == "w:tbl" && len(doc.Members(n, "w:tr")) == 0 {
+			continue
 		} else if doc.IsContainer(n) {
 			lines = append(append(lines, doc.Name(n)), showBlocks(doc, n)...)
 		} else if shown := showMarkup(doc, n, doc.Source(n)); shown != "" {
@@ -139,7 +141,7 @@ func showMarkup(doc *model.Document, in model.Node, xml string) string {
 }
 
 var invisible = strings.Fields(`Fallback txbxContent headerReference footerReference numId cnfStyle printerSettings shapetype extLst effectExtent divId
-	id name anchorId editId relativeHeight gfxdata spid ShapeID ObjectID history space dirty Unid PrevUnid bookmarkStart bookmarkEnd proofErr`)
+	id name anchorId editId relativeHeight gfxdata spid ShapeID ObjectID history space dirty Unid PrevUnid myattr PreserveAttributes bookmarkStart bookmarkEnd proofErr`)
 
 func showElement(doc *model.Document, part string, el *etree.Element, inBox bool) string {
 	if slices.Contains(invisible, el.Tag) || inBox && slices.Contains(strings.Fields("extent ext off positionH positionV sizeRelH sizeRelV"), el.Tag) {

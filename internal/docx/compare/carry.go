@@ -13,33 +13,10 @@ import (
 	"docket/internal/docx/redline"
 )
 
-// rewrite passes each start tag of some XML through change, which may return ""
-// to drop an empty element.
-func rewrite(xml string, change func(name, tag string) string) string {
-	var out strings.Builder
-	done := 0
-	for s := (ooxml.Scanner{Source: xml}); s.Next(); {
-		if s.Token != ooxml.Start && s.Token != ooxml.Empty {
-			continue
-		}
-		if tag := change(s.Name, s.Raw()); tag != s.Raw() {
-			out.WriteString(xml[done:s.From] + tag)
-			if tag == "" {
-				s.Element()
-			}
-			done = s.To
-		}
-	}
-	if done == 0 {
-		return xml
-	}
-	return out.String() + xml[done:]
-}
-
 var styleReferences = set("w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link w:numStyleLink")
 
 // definitions makes the styles and lists that some XML names the result's.
-func (v *version) definitions(xml string) string { return rewrite(xml, v.definition) }
+func (v *version) definitions(xml string) string { return ooxml.Rewrite(xml, v.definition) }
 
 func (v *version) definition(name, tag string) string {
 	id := ooxml.Attr(tag, "w:val")
@@ -60,7 +37,7 @@ func (v *version) definition(name, tag string) string {
 func (v *version) carry(xml, from, to string) string { return v.carryAs(v.unmarked, xml, from, to) }
 
 func (v *version) carryAs(by signer, xml, from, to string) string {
-	xml = rewrite(xml, func(name, tag string) string {
+	xml = ooxml.Rewrite(xml, func(name, tag string) string {
 		for attribute, id := range ooxml.Attrs(tag) {
 			if isLinkAttribute(attribute) && id != "" {
 				tag = ooxml.SetAttr(tag, attribute, v.carryLink(from, id, to))

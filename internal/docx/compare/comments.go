@@ -127,7 +127,7 @@ func (v *version) hostOf(c *comment) model.Node {
 func (r *run) removeAnchors(prefix, id string) {
 	for _, n := range slices.Collect(r.result.Paragraphs(0)) {
 		if source := r.result.Source(n); strings.Contains(source, prefix) {
-			r.result.SetSource(n, rewrite(source, func(name, tag string) string {
+			r.result.SetSource(n, ooxml.Rewrite(source, func(name, tag string) string {
 				if strings.HasPrefix(name, prefix) && ooxml.Attr(tag, "w:id") == id {
 					return ""
 				}

@@ -35,10 +35,16 @@ func (b *block) line() *line {
 		l.pieces, l.at = append(l.pieces, piece), append(l.at, text.Len())
 		text.WriteString(shows)
 	}
+	inCode := false
 	for _, n := range b.chain {
 		p := b.in.Paragraph(n)
 		for _, piece := range p.Pieces {
-			add(piece, shows(piece))
+			inCode = piece.Deletion() == nil && piece.FieldCharacter() != "" || inCode && (piece.Name == "w:instrText" || shows(piece) == "")
+			if inCode && piece.Name == "w:instrText" {
+				add(piece, "") // a field's code goes with the character before it
+			} else {
+				add(piece, shows(piece))
+			}
 		}
 		if end := (model.Piece{Name: mark, XML: p.Properties}); n == b.node {
 			add(end, "\n")
@@ -53,8 +59,8 @@ func (b *block) line() *line {
 
 func shows(piece model.Piece) string {
 	switch {
-	case !piece.IsContent(), piece.Name == "w:instrText", piece.Deletion() != nil:
-		return "" // a field's code goes with the character that begins it
+	case !piece.IsContent(), piece.Deletion() != nil:
+		return ""
 	case piece.Name == "w:br" && strings.Contains(piece.XML, "w:type") && ooxml.Attr(piece.XML, "w:type") != "textWrapping":
 		return worddiff.Object
 	case piece.Text != "":

@@ -128,7 +128,7 @@ func (m *listMap) resolve(id string) string {
 func (m *listMap) copyAbstract(id string) string {
 	// Word takes definitions with one nsid for one list.
 	nsid := fmt.Sprintf("%08X", crc32.ChecksumIEEE([]byte(m.abstracts[id]+m.now.abstracts[id])))
-	content := rewrite(ooxml.Content(m.now.abstracts[id], "w:nsid", "w:styleLink"), func(name, tag string) string {
+	content := ooxml.Rewrite(ooxml.Content(m.now.abstracts[id], "w:nsid", "w:styleLink"), func(name, tag string) string {
 		if name == "w:lvlPicBulletId" {
 			return ""
 		}

@@ -93,7 +93,7 @@ func (v *version) diffMargins() {
 		s := v.scopeOf(old.Root, nil, place{block: i + 1})
 		if now, ok := counterparts[old.Part]; ok {
 			v.container(s, now)
-		} else if strings.TrimSpace(joinTexts(s.blocks)) != "" {
+		} else if strings.Trim(joinTexts(s.blocks), "\n") != "" {
 			v.blocksOf(s, &pairing{a: s.blocks})
 		}
 	}
@@ -124,7 +124,7 @@ func (v *version) margin(story model.Story) string {
 	if v.parts[story.Part] != "" {
 		return v.parts[story.Part]
 	}
-	start, _, end := ooxml.Split(v.StartTag(story.Root))
+	start, _, end := ooxml.Split(v.XML(story.Root))
 	part, err := v.result.AddPart(story.Kind, v.result.RelationshipNamespace()+"/"+story.Kind, ooxml.Declaration+start+end)
 	if v.check(err); err != nil {
 		return ""

@@ -43,6 +43,7 @@ func pair(a, b []*block) *pairing {
 	p.findSplitsAndJoins()
 	p.findEditedMoves()
 	p.fill(p.pairInPlace)
+	p.pairLast()
 	return p
 }
 
@@ -179,6 +180,18 @@ func (p *pairing) pairInPlace(is, js []int) []span {
 		}
 	}
 	return pairs
+}
+
+// pairLast pairs the last paragraphs if both are left over, since Word can neither
+// insert nor delete the last mark of a body, cell or note.
+func (p *pairing) pairLast() {
+	i, j := len(p.a)-1, len(p.b)-1
+	if n := len(p.pairs) - 1; i < 0 || j < 0 || n >= 0 && (p.pairs[n].To > i || p.pairs[n].NewTo > j) {
+		return
+	}
+	if a, b := p.a[i], p.b[j]; a.isLine() && b.isLine() && p.moved[a] == nil && p.moved[b] == nil {
+		p.pairs = append(p.pairs, one(i, j))
+	}
 }
 
 func sameShape(a, b *block) bool {

@@ -95,6 +95,9 @@ func (v *version) trackStyles() {
 }
 
 func (v *version) styleEdits(old, now model.Style) []*edit {
+	if v.base.Styles().Name(old.BasedOn) != v.Styles().Name(now.BasedOn) {
+		v.warn("%s bases some styles on others than before, which Word cannot track", v.name)
+	}
 	var edits []*edit
 	for _, t := range []target{paragraph, runs} {
 		was, is := old.Paragraph, now.Paragraph

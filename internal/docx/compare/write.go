@@ -23,14 +23,8 @@ func (r *run) write() {
 		v.finishAnnotations()
 		v.trackStyles()
 	}
-	if r.inRound {
-		return
-	}
-	// One author's settling may hand the last mark to another.
-	for range min(len(r.signers), len(r.versions)+1) {
-		for _, s := range r.signers {
-			r.as(s).Settle()
-		}
+	if !r.inRound {
+		r.writer.SettleAll()
 	}
 }
 

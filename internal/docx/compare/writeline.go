@@ -111,7 +111,7 @@ func (r *run) writeLine(s *scope, index int, edits []*edit) {
 func (w *lineWriter) formatRuns(edits []*edit) {
 	covering := func(it item) []*edit {
 		return slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool {
-			if it.Name == "w:instrText" { // it has no length, and goes with the character before it
+			if it.from == it.to { // it has no length, and goes with the character before it
 				return it.from <= e.from.offset || it.from > e.to.offset
 			}
 			return it.from < e.from.offset || it.from >= e.to.offset

@@ -26,6 +26,12 @@ func (w Writer) Settle() map[string][]string {
 	return ids
 }
 
+// SettleAll is Settle for a round in which copies of the writer wrote for several authors.
+func (w Writer) SettleAll() {
+	w.joint = true
+	w.Settle()
+}
+
 // ownsHolder reports whether the cell or row of a paragraph comes or goes with it.
 func (w Writer) ownsHolder(n model.Node) bool {
 	cell := w.Doc.Holder(n)
@@ -68,6 +74,7 @@ func (w Writer) settleInsertion(last model.Node, ids map[string][]string) {
 	if mark == nil {
 		return
 	}
+	w.Author, w.Date = mark.Author, mark.Date
 	marked, before := w.trail(last, adds, func(n model.Node) bool { return w.own(n, adds) != nil })
 	if before == 0 {
 		return
@@ -87,6 +94,7 @@ func (w Writer) settleDeletion(last model.Node, ids map[string][]string) {
 	if mark == nil {
 		return
 	}
+	w.Author, w.Date = mark.Author, mark.Date
 	marked, before := w.trail(last, removes, w.gone)
 	if before != 0 && !doc.Paragraph(before).MarkDeleted() {
 		w.handBack(append(marked, before), removes, "w:del")

@@ -26,6 +26,8 @@ type Writer struct {
 	Doc          *model.Document
 	Author, Date string
 	first        int // the lowest id that can be the writer's
+	// joint makes it own the changes of every author of the round.
+	joint bool
 }
 
 // NewWriter starts a round of changes. The zero date leaves them undated.
@@ -50,7 +52,7 @@ func (w Writer) Owns(r *model.Revision) bool {
 	}
 	id, err := strconv.Atoi(r.ID)
 	return err == nil && id >= w.first && id < w.Doc.NextID() &&
-		(r.Author == w.Author && (r.Date == w.Date || w.Date == "") || r.Name == "w:tblGridChange")
+		(w.joint || r.Author == w.Author && (r.Date == w.Date || w.Date == "") || r.Name == "w:tblGridChange")
 }
 
 // Mark is a new empty revision element of a name, such as "w:ins".

@@ -1,0 +1,234 @@
+// Package scrub takes out of a Word file what the other side should not see:
+// who wrote what and when, comments, properties, hidden text and the marks of
+// editing sessions. Tracked changes stay, under no one's name.
+package scrub
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/opc"
+	"docket/internal/docx/revisions"
+)
+
+// The kinds of thing that are removed.
+const (
+	Authors    = "authors"
+	Comments   = "comments"
+	Properties = "properties"
+	HiddenText = "hidden-text"
+	Sessions   = "rsids"
+)
+
+// Kinds lists them in the order of a report.
+var Kinds = []string{Authors, Comments, Properties, HiddenText, Sessions}
+
+// anonymous is the name that Word itself gives when it removes one.
+const anonymous = "Author"
+
+// Removal is what was removed of one kind.
+type Removal struct {
+	Kind  string `json:"kind"`
+	Count int    `json:"count"`
+	// Items are the names, comments, properties or passages themselves.
+	Items []string `json:"items,omitempty"`
+}
+
+// Report says what was removed, and what is left that may need a look.
+type Report struct {
+	Removed  []Removal `json:"removed"`
+	Warnings []string  `json:"warnings"`
+}
+
+type scrubber struct {
+	pkg     opc.Package
+	main    string
+	keep    []string
+	removed map[string]*Removal
+	err     error
+}
+
+// Document returns a scrubbed copy of a document as a file. keep names the Kinds to leave in.
+func Document(original *model.Document, keep ...string) ([]byte, Report, error) {
+	doc := original.Clone()
+	s := &scrubber{main: doc.MainPart(), keep: keep, removed: map[string]*Removal{}}
+	if s.removes(HiddenText) {
+		s.hiddenText(doc)
+	}
+	s.pkg = doc.Flush()
+	if s.removes(Comments) {
+		for _, c := range original.Comments() {
+			s.note(Authors, c.Author)
+			s.count(Comments, c.Author+": "+c.Text)
+		}
+		s.removeParts(s.main, "comments", "commentsExtended", "commentsIds", "commentsExtensible", "documenttasks")
+	}
+	if s.removes(Authors) {
+		s.removeParts(s.main, "people", "commentsExtensible")
+	}
+	if s.removes(Properties) {
+		s.properties()
+	}
+	s.markup()
+	for _, story := range doc.Stories() {
+		s.check(s.pkg.Prune(story.Part))
+	}
+	report := s.report(doc)
+	if s.err != nil {
+		return nil, report, fmt.Errorf("scrubbing the file: %w", s.err)
+	}
+	file, err := s.pkg.Save()
+	return file, report, err
+}
+
+func (s *scrubber) check(err error) { s.err = errors.Join(s.err, err) }
+
+func (s *scrubber) removes(kind string) bool { return !slices.Contains(s.keep, kind) }
+
+// count records one thing that was removed. item may be "".
+func (s *scrubber) count(kind, item string) {
+	if s.removed[kind] == nil {
+		s.removed[kind] = &Removal{Kind: kind}
+	}
+	if s.removed[kind].Count++; item != "" {
+		s.removed[kind].Items = append(s.removed[kind].Items, item)
+	}
+}
+
+// note is count for something that is counted once however often it occurs.
+func (s *scrubber) note(kind, item string) {
+	if r := s.removed[kind]; s.removes(kind) && item != "" && item != anonymous && (r == nil || !slices.Contains(r.Items, item)) {
+		s.count(kind, item)
+	}
+}
+
+// removeParts removes the parts and addresses of some kinds that a part links to, and returns the links.
+func (s *scrubber) removeParts(source string, kinds ...string) []opc.Relationship {
+	links, err := s.pkg.Relationships(source)
+	s.check(err)
+	links = slices.DeleteFunc(links, func(link opc.Relationship) bool { return !slices.Contains(kinds, link.Kind()) })
+	for _, link := range links {
+		s.check(s.pkg.Unrelate(source, link.ID)) // Prune then drops the part, and all that only it used
+	}
+	return links
+}
+
+// markup rewrites the tags of every WordprocessingML part that the document uses.
+func (s *scrubber) markup() {
+	s.check(s.pkg.Prune(s.main))
+	for _, name := range s.pkg.Names() {
+		contentType, err := s.pkg.ContentType(name)
+		if s.check(err); !strings.Contains(contentType, "word") || !strings.HasSuffix(name, ".xml") {
+			continue
+		}
+		xml, err := s.pkg.XML(name)
+		s.check(err)
+		if s.removes(Comments) {
+			xml = withoutCommentRuns(xml)
+		}
+		permissions := map[string]bool{}
+		scrubbed := ooxml.Rewrite(xml, func(element, tag string) string { return s.tag(element, tag, permissions) })
+		if original, _ := s.pkg.XML(name); scrubbed != original {
+			s.pkg.Set(name, []byte(scrubbed))
+		}
+	}
+}
+
+// withoutCommentRuns removes the runs that hold nothing but a comment's reference.
+func withoutCommentRuns(xml string) string {
+	if !strings.Contains(xml, "<w:commentReference") {
+		return xml
+	}
+	var out strings.Builder
+	done := 0
+	for s := (ooxml.Scanner{Source: xml}); s.Next(); {
+		if run := s; s.Name == "w:r" && s.Token == ooxml.Start {
+			if whole := run.Element(); ooxml.Child(whole, "w:commentReference") != "" && ooxml.Content(whole, "w:rPr", "w:commentReference") == "" {
+				out.WriteString(xml[done:s.From])
+				s, done = run, run.To
+			}
+		}
+	}
+	return out.String() + xml[done:]
+}
+
+// elementKinds are the elements that go whole, with the kind that each belongs to.
+var elementKinds = map[string]string{
+	"w:commentRangeStart": Comments, "w:commentRangeEnd": Comments, "w:commentReference": Comments,
+	"w:rsids": Sessions, "w:rsid": Sessions, "w14:docId": Sessions, "w15:docId": Sessions,
+	"w:docVars": Properties, "w:attachedTemplate": Properties, "w:mailMerge": Properties, "w:printerSettings": Properties,
+	// A control that is bound to a removed property would lose its text when Word opens the file.
+	"w:dataBinding": Properties, "w15:dataBinding": Properties,
+}
+
+// tag scrubs one start tag. permissions are the ids of the editable ranges that named a person.
+func (s *scrubber) tag(element, tag string, permissions map[string]bool) string {
+	if kind, ok := elementKinds[element]; ok && s.removes(kind) {
+		if kind == Sessions {
+			s.count(Sessions, "")
+		}
+		return ""
+	}
+	if id := ooxml.Attr(tag, "w:id"); s.removes(Authors) && strings.HasPrefix(element, "w:perm") {
+		s.note(Authors, ooxml.Attr(tag, "w:ed"))
+		if permissions[id] = permissions[id] || ooxml.Attr(tag, "w:ed") != ""; permissions[id] {
+			return ""
+		}
+	}
+	for name, value := range ooxml.Attrs(tag) {
+		switch {
+		case strings.HasPrefix(name, "w:rsid") && s.removes(Sessions):
+			s.count(Sessions, "")
+			tag = ooxml.SetAttr(tag, name, "")
+		case !s.removes(Authors):
+		case name == "w:author":
+			s.note(Authors, value)
+			tag = ooxml.SetAttr(tag, name, anonymous)
+		case name == "w:date" && strings.HasPrefix(element, "w:move") && strings.HasSuffix(element, "RangeStart"): // it must have one
+			tag = ooxml.SetAttr(tag, name, "1980-01-01T00:00:00Z")
+		case name == "w:date", name == "w:initials", strings.HasSuffix(name, ":dateUtc"):
+			tag = ooxml.SetAttr(tag, name, "")
+		}
+	}
+	return tag
+}
+
+func (s *scrubber) report(doc *model.Document) Report {
+	report := Report{Removed: []Removal{}, Warnings: s.leftovers()}
+	for _, kind := range Kinds {
+		if removal := s.removed[kind]; removal != nil {
+			report.Removed = append(report.Removed, *removal)
+		}
+	}
+	if pending := len(revisions.List(doc)); pending > 0 {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("tracked changes (%d) are still there, deleted text included; accept or reject them to remove it", pending))
+	}
+	return report
+}
+
+// leftovers names what may hold more than it shows, and cannot be scrubbed without changing the document.
+func (s *scrubber) leftovers() []string {
+	warnings := []string{}
+	for _, name := range s.pkg.Names() {
+		links, err := s.pkg.Relationships(name)
+		s.check(err)
+		for _, link := range links {
+			switch kind := link.Kind(); {
+			case link.External && (strings.HasPrefix(link.Target, "file:") || strings.Contains(link.Target, `\`)):
+				warnings = append(warnings, "a link shows the path "+link.Target)
+			case kind == "oleObject" || kind == "package" || kind == "aFChunk" || kind == "vbaProject":
+				warnings = append(warnings, "the embedded file "+link.Target+" is as it was")
+			case kind == "image" && !link.External:
+				if data, err := s.pkg.Bytes(link.Target); err == nil && strings.Contains(string(data[:min(len(data), 64)]), "Exif") {
+					warnings = append(warnings, "the picture "+link.Target+" has its camera's data")
+				}
+			}
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}
