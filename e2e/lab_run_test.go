@@ -172,4 +172,13 @@ echo '{"input_tokens": 70, "output_tokens": 7}' > usage.json; (sleep 30; echo la
 	if string(memo) != "Review the lease of area/lease. Output: memo.mdThe rent is 900.theirs\n" || run.Metrics.TotalTokens != 77 || run.Config.Agent != agent {
 		t.Errorf("got %q and %+v", memo, run)
 	}
+
+	// An agent that outlived a killed Docket would go on spending, and writing.
+	testenv.Program(t, "flock")
+	killed := s.start("lab", "run", "tasks", "--agent", fmt.Sprintf("flock %s sh -c 'touch %s; sleep 100'", s.path("lock"), s.path("held")))
+	s.check(killed.Until(func() bool { _, err := os.Stat(s.path("held")); return err == nil }))
+	killed.Kill()
+	waiting, err := s.StartProgram("flock", "--timeout", "30", "lock", "true")
+	s.check(err)
+	s.expect(0, waiting)
 }

@@ -45,12 +45,12 @@ func (b Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err 
 	if gr.folders, err = task.Find(g.Tasks); err != nil {
 		return request, err
 	}
-	dirs, err := runFolders(g.Runs)
-	if err != nil {
-		return request, err
-	}
 	g.Judges = orDefault(g.Judges)
 	if gr.request, err = g.request(KindGrade, nil, &gr.input); err != nil {
+		return request, err
+	}
+	dirs, err := runFolders(g.Runs, gr.request.Output)
+	if err != nil {
 		return request, err
 	}
 	var skipped []error
@@ -73,7 +73,8 @@ func (b Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err 
 	return b.withInput(ctx, gr.request, gr.input)
 }
 
-func runFolders(roots []string) (dirs []string, err error) {
+// runFolders leaves out the copies that an earlier grading made, where the results folder lies inside a root.
+func runFolders(roots []string, results string) (dirs []string, err error) {
 	if len(roots) == 0 {
 		return nil, fault.Inputf("name at least one run to grade")
 	}
@@ -85,6 +86,9 @@ func runFolders(roots []string) (dirs []string, err error) {
 		found, err := result.Find(absolute)
 		if err != nil {
 			return nil, err
+		}
+		if results != "" && !task.Contains(results, absolute) {
+			found = slices.DeleteFunc(found, func(dir string) bool { return task.Contains(results, dir) })
 		}
 		if len(found) == 0 {
 			return nil, fault.Inputf("%s holds no run: a run is a folder with an %s folder and a %s", root, result.OutputDir, result.ConfigFile)
@@ -123,13 +127,16 @@ func (g *grader) add(ctx context.Context, dir string) error {
 	if err := checkWritable(target); err != nil {
 		return err
 	}
+	if err := copyRun(dir, target, contents); err != nil {
+		return err
+	}
 	if len(earlier) > 0 {
 		if g.input.Origin.Earlier[len(g.input.Graded)], err = g.Store.PutJSON(ctx, earlier); err != nil {
 			return err
 		}
 	}
 	g.input.Graded = append(g.input.Graded, work)
-	return copyRun(dir, target, contents)
+	return nil
 }
 
 // taskOf finds a run's task by the id in its files, or else by its path, and returns its index in the input.

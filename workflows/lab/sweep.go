@@ -98,7 +98,9 @@ func (s *sweep) work(ctx workflow.Context) {
 			s.closePanels()
 		}
 		s.tellPanels(ctx)
-		s.job.Progress.Phase = fmt.Sprintf("%d of %d runs", s.wave.Finished, s.wave.All)
+		if s.wave.All > 1 {
+			s.job.Progress.Phase = fmt.Sprintf("%d of %d runs", s.wave.Finished, s.wave.All)
+		}
 		if s.running == 0 {
 			return
 		}

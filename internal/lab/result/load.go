@@ -40,6 +40,9 @@ func Find(root string) ([]string, error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fault.Inputf("cannot read the folder %s: %w", root, pathErr.Err)
 	}
+	if filepath.Base(root) == SweepsDir && !slices.ContainsFunc(entries, fs.DirEntry.IsDir) {
+		return nil, nil // its files are named by job ids, which may be any word
+	}
 	if isRun(entries) {
 		return []string{root}, nil
 	}

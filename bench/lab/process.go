@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"time"
+
+	"docket/internal/harness"
+	"docket/internal/llm/llmtest"
+)
+
+func startSweep(site harness.Site, server *llmtest.Server) (*harness.Process, error) {
+	return site.With("OPENAI_BASE_URL="+server.URL).Start(
+		"lab", "sweep", "tasks", "--results", "results", "--id", "bench", "--concurrency", fmt.Sprint(concurrency))
+}
+
+// cost is what processes used. Memory is known on Linux only.
+type cost struct {
+	cpu    time.Duration
+	peakMB int
+}
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// watch waits for a process to end, kills it as soon as kill returns true, and adds what it used.
+func (c *cost) watch(p *harness.Process, kill func() bool) harness.Result {
+	for {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Cmd.Process.Pid)) // absent once it has ended
+		if match := highWaterMark.FindSubmatch(status); match != nil {
+			kb, _ := strconv.Atoi(string(match[1]))
+			c.peakMB = max(c.peakMB, kb/1024)
+		}
+		if kill() {
+			p.Kill()
+		}
+		select {
+		case <-p.Exited():
+			c.cpu += p.Cmd.ProcessState.UserTime() + p.Cmd.ProcessState.SystemTime()
+			return p.Wait()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// stalled returns a function that reports whether the model has answered nothing new for a long time.
+func stalled(m *model) func() bool {
+	last, since := -1, time.Now()
+	return func() bool {
+		if now := m.counts().distinct; now != last {
+			last, since = now, time.Now()
+		}
+		return time.Since(since) > 5*time.Minute
+	}
+}
