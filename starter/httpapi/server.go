@@ -85,6 +85,7 @@ func (a *api) routes() []route {
 		a.sampleRoutes(),
 		pageRoutes(),
 		a.labResultRoutes(),
+		a.labJobRoutes(),
 		a.addinRoutes(),
 	)
 }
