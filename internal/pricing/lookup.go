@@ -129,5 +129,5 @@ func SwaysAnswers(finding schemas.PricingFinding) bool {
 	if finding.Code == "unknown-key" {
 		return strings.HasSuffix(finding.Message, "?") && !strings.HasPrefix(finding.Message, "feature ")
 	}
-	return finding.Code == "price-is-text" || finding.Severity == schemas.PricingError && finding.Code != "invalid-name" && finding.Code != "future-date"
+	return finding.Code == "price-is-text" || finding.Severity == schemas.PricingError && finding.Code != "invalid-name" && !strings.HasSuffix(finding.Code, "-date")
 }

@@ -136,7 +136,7 @@ func (r *reader) date(top mapping) {
 	day, _, _ := strings.Cut(strings.NewReplacer("T", " ", "t", " ").Replace(text), " ")
 	created, err := time.Parse("2006-1-2", day)
 	if err != nil {
-		r.fail("invalid-value", node.Line, "the date of creation is %.40q; write it as YYYY-MM-DD", text)
+		r.fail("invalid-date", node.Line, "the date of creation is %.40q; write it as YYYY-MM-DD", text)
 		return
 	}
 	r.CreatedAt = created.Format(time.DateOnly)

@@ -40,7 +40,7 @@ func Errorf(file string, line int, format string, args ...any) error {
 // errors. The tree has no aliases or merge keys left in it, though one node may
 // have several parents, and no mapping has a key twice.
 func Parse(name string, data []byte) (*yaml.Node, error) {
-	text := mendIndentation(files.Text(data))
+	text := mendIndentation(unfence(files.Text(data)))
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root *yaml.Node
 	for {
@@ -68,6 +68,15 @@ func IsNull(node *yaml.Node) bool {
 	return node == nil || node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
 }
 
+// unfence drops the Markdown code fence around text copied from a chat or a
+// page. Every line keeps its number.
+func unfence(text string) string {
+	if !strings.HasPrefix(strings.TrimSpace(text), "```") {
+		return text
+	}
+	return fence.ReplaceAllString(text, "")
+}
+
 // mendIndentation turns the no-break spaces that come with text copied from a
 // web page into spaces, where they indent a line. YAML would take them for
 // the start of a key, and read another structure without a word.
@@ -82,6 +91,7 @@ func mendIndentation(text string) string {
 
 var (
 	indentation = regexp.MustCompile(`(?m)^[ \x{a0}]+(?:-[ \x{a0}]+)*(?:[\w.-]+:[ \x{a0}]+)?|^[\w.-]+:[ \x{a0}]+`)
+	fence       = regexp.MustCompile("(?m)^```\\w* *$")
 	errorLine   = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 	tabIndented = regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`)
 	control     = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]`)

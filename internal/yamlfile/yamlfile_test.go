@@ -22,6 +22,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": utf16,
 		"Windows-1252":    strings.ReplaceAll(clean, "é", "\xe9"),
 		"no-break spaces": strings.ReplaceAll(clean, " ", "\u00a0"),
+		"code fence":      "```yaml\n" + clean + "```\n",
 		"stray markers":   "---\n" + clean + "---\n",
 		"merge":           "name: café\nrules:\n  - <<: [{id: b, n: &one 1}, {n: 2}]\n    id: a\n",
 	} {
