@@ -109,10 +109,16 @@ func describeParagraph(p *model.Paragraph) string {
 
 // canonical writes an element without ids, declarations and empty properties, and with its attributes in order.
 func canonical(xml string) string {
+	if slices.Contains([]string{"w:pPr", "w:rPr", "w:trPr", "w:tcPr", "w:tblPr"}, ooxml.Name(xml)) {
+		xml = ooxml.Tidy(xml)
+	}
 	name := strings.Replace(ooxml.Name(xml), "w:delInstrText", "w:instrText", 1)
 	var attrs []string
 	for key, value := range ooxml.Attrs(xml) {
-		if !strings.HasPrefix(key, "xml") && !strings.HasPrefix(key, "w:rsid") && key != "w:id" && name != "w:txbxContent" {
+		if !strings.HasPrefix(key, "xml") && !strings.HasPrefix(key, "w:rsid") && !strings.HasPrefix(key, "pt14:") && key != "w:id" && name != "w:txbxContent" {
+			if name == "w:gridCol" {
+				value = fmt.Sprint(ooxml.Twips(value))
+			}
 			attrs = append(attrs, fmt.Sprintf(" %s=%s", key, value))
 		}
 	}
@@ -124,7 +130,7 @@ func canonical(xml string) string {
 	if s := (ooxml.Scanner{Source: xml}); inside == "" && s.Child() {
 		inside = strings.TrimSpace(s.Content())
 	}
-	if name == "" || inside == "" && len(attrs) == 0 && (strings.HasSuffix(name, "Pr") || name == "m:r") {
+	if name == "" || name == "w:tblGridChange" || inside == "" && len(attrs) == 0 && (strings.HasSuffix(name, "Pr") || name == "m:r") {
 		return ""
 	}
 	return "<" + name + strings.Join(attrs, "") + inside + ">"

@@ -42,7 +42,7 @@ func (s *Session) insertColumn(args insertColumnArgs) (string, error) {
 	if after {
 		column += anchor.Span - 1
 	}
-	s.halveGridColumn(table, cell, column-anchor.Column)
+	s.addGridColumn(table, cell, after)
 	var added []model.Node
 	for i, text := range append(args.Cells, make([]string, len(rows)-len(args.Cells))...) {
 		cells := s.liveCells(rows[i])
@@ -59,26 +59,35 @@ func (s *Session) insertColumn(args insertColumnArgs) (string, error) {
 	return "Inserted a column. Its cells: " + s.names(added) + ".", nil
 }
 
-// halveGridColumn cuts in two one of the grid columns under a cell.
-func (s *Session) halveGridColumn(table, cell model.Node, under int) {
+// addGridColumn adds a column to the grid, at one edge of a cell.
+func (s *Session) addGridColumn(table, cell model.Node, after bool) {
 	doc := s.doc
 	grid, widths := doc.Child(table, "w:tblGrid"), doc.ColumnWidths(table)
 	if len(widths) == 0 {
 		return
 	}
-	for _, c := range doc.Cells(doc.Holder(cell)) {
-		if i := min(c.Column+under, len(widths)-1); c.Node == cell {
-			widths = slices.Replace(widths, i, i+1, widths[i]/2, widths[i]-widths[i]/2)
-		}
+	// Google Docs leaves a record of no change in every grid.
+	record := ooxml.Child(doc.Source(grid), "w:tblGridChange")
+	if !s.Owns(model.ReadRevision(record)) && (record == "" || ooxml.Content(ooxml.Child(record, "w:tblGrid")) == ooxml.Content(doc.Source(grid), "w:tblGridChange")) {
+		record = ooxml.Append(ooxml.Tag("w:tblGridChange", "w:id", doc.NewID()), ooxml.Without(doc.Source(grid), "w:tblGridChange"))
 	}
-	xml, change := "", ooxml.Child(doc.Source(grid), "w:tblGridChange")
-	for _, width := range widths {
+	cells := doc.Cells(doc.Holder(cell))
+	c := cells[slices.IndexFunc(cells, func(c model.Cell) bool { return c.Node == cell })]
+	beside := min(c.Column, len(widths)-1)
+	at := beside
+	if after {
+		beside = min(c.Column+c.Span, len(widths)) - 1
+		at = beside + 1
+	}
+	half := widths[beside] / 2
+	if s.Owns(model.ReadRevision(record)) { // under another's record, a rejection could not restore the width
+		widths[beside] -= half
+	}
+	xml := ""
+	for _, width := range slices.Insert(widths, at, half) {
 		xml += ooxml.Tag("w:gridCol", "w:w", strconv.Itoa(width))
 	}
-	if change == "" {
-		change = ooxml.Append(ooxml.Tag("w:tblGridChange", "w:id", doc.NewID()), doc.Source(grid))
-	}
-	doc.SetSource(grid, "<w:tblGrid>"+xml+change+"</w:tblGrid>")
+	doc.SetSource(grid, "<w:tblGrid>"+xml+record+"</w:tblGrid>")
 }
 
 // splitCell puts a new cell beside one, and shares that one's width between them.
@@ -86,7 +95,7 @@ func (s *Session) splitCell(cell model.Cell, after bool, text string) model.Node
 	doc := s.doc
 	narrowed := redline.Plain(doc.Properties(cell.Node))
 	width := ooxml.Child(narrowed, "w:tcW")
-	if whole := model.Twips(ooxml.Attr(width, "w:w")); whole > 1 {
+	if whole := ooxml.Twips(ooxml.Attr(width, "w:w")); whole > 1 {
 		narrowed = ooxml.SetChild(narrowed, "w:tcPr", ooxml.SetAttr(width, "w:w", strconv.Itoa(whole/2)))
 		s.setCellProperties(cell.Node, narrowed)
 	}

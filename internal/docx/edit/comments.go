@@ -82,8 +82,8 @@ func (s *Session) commentOnCall(c *call) (err error) {
 }
 
 // comment adds a comment on p.Pieces[i:j], where p is a copy of the paragraph n.
-// Word allows none in a header, footer or text box, so one for those goes on the
-// paragraph that holds the box, or on the first of the body, and says what it is about.
+// Word allows none in a header, footer or text box, and the validator none in a
+// note, so a comment on those goes in the body and says what it is about.
 func (s *Session) comment(n model.Node, p *model.Paragraph, i, j int, text string) (string, error) {
 	doc := s.doc
 	if strings.TrimSpace(text) == "" {
@@ -92,13 +92,10 @@ func (s *Session) comment(n model.Node, p *model.Paragraph, i, j int, text strin
 	switch story := doc.StoryOf(n).Kind; story {
 	case model.Comment:
 		return "", errors.New("a comment cannot be put on a comment; use reply_to_comment")
-	case model.Header, model.Footer, model.TextBox:
+	case model.Body:
+	default:
 		text = fmt.Sprintf("On the %s %s: %s", strings.Replace(story, "textbox", "text box", 1), quoted(doc.Text(n)), text)
-		host := doc.Parent(doc.Ancestor(n, "w:txbxContent"))
-		if n = host; host == 0 || doc.StoryOf(host).Kind != model.Body {
-			n = s.firstParagraph(doc.Body())
-		}
-		if n == 0 {
+		if n = s.hostOf(n); n == 0 {
 			return "", errors.New("the body has no paragraph to put a comment on")
 		}
 		p = doc.Paragraph(n).Copy()
@@ -111,6 +108,20 @@ func (s *Session) comment(n model.Node, p *model.Paragraph, i, j int, text strin
 	s.writer.Anchor(p, i, j, anchors[0], anchors[1], anchors[2])
 	doc.SetParagraph(n, p)
 	return id, nil
+}
+
+// hostOf is the paragraph of the body that holds the text box or refers to the
+// note that n is in, or else the first.
+func (s *Session) hostOf(n model.Node) model.Node {
+	doc := s.doc
+	box, note := doc.Ancestor(n, "w:txbxContent"), max(doc.Ancestor(n, "w:footnote"), doc.Ancestor(n, "w:endnote"))
+	for host := range doc.Paragraphs(doc.Body()) {
+		refers := note != 0 && slices.ContainsFunc(doc.Paragraph(host).Pieces, func(piece model.Piece) bool { return doc.NoteOf(piece) == note })
+		if (refers || host == doc.Parent(box)) && doc.StoryOf(host).Kind == model.Body {
+			return host
+		}
+	}
+	return s.firstParagraph(doc.Body())
 }
 
 // newComment adds a comment to its story, and returns its id and its start, end and reference.

@@ -29,26 +29,38 @@ func (s *Session) Edits() []schemas.Edit {
 			g.commented[c].Comment, g.commented[c].CommentID = c.Comment, c.commentID
 		}
 	}
-	_, settledIDs := s.settled()
-	edits := []schemas.Edit{}
-	for _, e := range g.edits {
-		var ids []string
-		for _, id := range e.Changes {
-			if now, ok := settledIDs[id]; ok {
-				ids = append(ids, now...)
-			} else {
-				ids = append(ids, id)
-			}
-		}
-		if e.Changes = ids; len(ids) > 0 {
-			edits = append(edits, e.Edit)
-		}
-	}
+	edits := g.asSaved()
 	for _, c := range s.calls {
 		for _, e := range c.untracked {
 			if e.Kind != schemas.EditComment && e.Kind != schemas.EditReply || s.doc.Entry(model.Comment, e.CommentID) != 0 {
 				edits = append(edits, e)
 			}
+		}
+	}
+	return edits
+}
+
+// asSaved returns the edits with the revision ids that the saved redline has.
+func (g *generator) asSaved() []schemas.Edit {
+	doc, added := g.settled()
+	unnamed := map[string]bool{}
+	for _, n := range doc.Changed(model.Checkpoint{}) {
+		for _, r := range g.own(doc.Source(n)) {
+			unnamed[r.ID] = unnamed[r.ID] || doc.Attached(n)
+		}
+	}
+	edits := []schemas.Edit{}
+	for _, e := range g.edits {
+		var ids []string
+		for _, own := range e.Changes {
+			for _, id := range append([]string{own}, added[own]...) {
+				if unnamed[id] {
+					ids, unnamed[id] = append(ids, id), false
+				}
+			}
+		}
+		if e.Changes = ids; len(ids) > 0 {
+			edits = append(edits, e.Edit)
 		}
 	}
 	return edits
@@ -306,7 +318,7 @@ func (g *generator) describeFormatting(p *model.Paragraph, r *model.Revision) st
 		case change == "style":
 			change += " " + g.doc.Styles().Name(value)
 		case change == "size":
-			change += " " + strconv.FormatFloat(float64(model.Twips(value))/2, 'g', -1, 64)
+			change += " " + strconv.FormatFloat(float64(ooxml.Twips(value))/2, 'g', -1, 64)
 		case value != "" && change != "underline":
 			change += " " + value
 		}

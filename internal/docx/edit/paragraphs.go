@@ -39,18 +39,24 @@ func (s *Session) place(position Position) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
+	// Paragraphs that have been joined are one, and nothing goes between them.
 	n := anchor
+	for after && s.writer.RunsOn(n) && doc.Name(s.writer.Remaining(n, doc.BlockAfter)) == "w:p" {
+		n = s.writer.Remaining(n, doc.BlockAfter)
+	}
+	for (!after || doc.Deleted(n)) && s.writer.RunsOn(s.writer.Remaining(n, doc.BlockBefore)) {
+		n, after = s.writer.Remaining(n, doc.BlockBefore), false
+	}
 	if table := doc.Ancestor(n, "w:tbl"); table != 0 && position.OutsideTable {
 		n = table
 	}
 	// At the edge of a content control, go outside it: it may allow only one paragraph.
 	for doc.Transparent(doc.Parent(n)) {
-		members := doc.Members(doc.Parent(n), "w:p", "w:tbl")
-		edge := members[0]
+		beyond := doc.BlockBefore(n)
 		if after {
-			edge = members[len(members)-1]
+			beyond = doc.BlockAfter(n)
 		}
-		if edge != anchor && edge != n || after && doc.BlockAfter(n) == 0 {
+		if after && beyond == 0 || slices.Contains(doc.Members(doc.Parent(n), "w:p", "w:tbl"), beyond) {
 			break
 		}
 		n = doc.Parent(n)
@@ -160,7 +166,7 @@ func (s *Session) deleteParagraphs(args deleteArgs) (string, error) {
 	}
 	s.writer.DeleteBlocks(blocks)
 	if kept := slices.DeleteFunc(paragraphs, func(n model.Node) bool { return !s.doc.Attached(n) || s.doc.Deleted(n) }); len(kept) > 0 {
-		result += ". Emptied but kept, for a section break, a field or the gap between tables: " + s.names(kept)
+		result += ". Only emptied, since the structure around them needs a paragraph there: " + s.names(kept)
 	}
 	return result + ".", nil
 }
@@ -200,12 +206,11 @@ func (s *Session) joinParagraphs(args joinArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if text := s.doc.Text(n); text != "" && text == strings.TrimRight(text, " \t\n") && s.doc.Name(s.doc.BlockAfter(n)) == "w:p" {
-		if following := s.doc.Text(s.doc.BlockAfter(n)); !strings.HasPrefix(following, " ") {
-			p := s.doc.Paragraph(n).Copy()
-			s.writer.Replace(p, redline.Replacement{From: len(text), To: len(text), Content: redline.Text(" ")})
-			s.writer.Commit(n, p)
-		}
+	text, second := s.doc.Text(n), s.writer.Remaining(n, s.doc.BlockAfter)
+	if text != "" && text == strings.TrimRight(text, " \t\n") && s.doc.Name(second) == "w:p" && !strings.HasPrefix(s.doc.Text(second)+" ", " ") {
+		p := s.doc.Paragraph(n).Copy()
+		s.writer.Replace(p, redline.Replacement{From: len(text), To: len(text), Content: redline.Text(" ")})
+		s.writer.Commit(n, p)
 	}
 	next, err := s.writer.Join(n)
 	if err != nil {

@@ -35,9 +35,7 @@ func (s *Session) Pending() []*revisions.Change {
 }
 
 func (s *Session) isOwn(c *revisions.Change) bool {
-	return !slices.ContainsFunc(c.IDs, func(id string) bool {
-		return !s.writer.Owns(&model.Revision{ID: id, Author: c.Author, Date: c.Date})
-	}) || c.Author == "" && s.writer.Owns(&model.Revision{Name: "w:tblGridChange", ID: c.IDs[0]})
+	return s.writer.Owns(&model.Revision{ID: c.IDs[0], Author: c.Author, Date: c.Date})
 }
 
 func describeChange(c *revisions.Change) string {

@@ -96,9 +96,9 @@ func (s *Session) textWidth(container model.Node) int {
 	doc := s.doc
 	section := doc.Source(doc.Child(doc.Body(), "w:sectPr"))
 	margins := ooxml.Child(section, "w:pgMar")
-	width := model.Twips(ooxml.Attr(ooxml.Child(section, "w:pgSz"), "w:w")) - model.Twips(ooxml.Attr(margins, "w:left")) - model.Twips(ooxml.Attr(margins, "w:right"))
+	width := ooxml.Twips(ooxml.Attr(ooxml.Child(section, "w:pgSz"), "w:w")) - ooxml.Twips(ooxml.Attr(margins, "w:left")) - ooxml.Twips(ooxml.Attr(margins, "w:right"))
 	if cell := ooxml.Child(doc.Properties(doc.Ancestor(container, "w:tc")), "w:tcW"); ooxml.Attr(cell, "w:type") == "dxa" {
-		return max(model.Twips(ooxml.Attr(cell, "w:w")), least)
+		return max(ooxml.Twips(ooxml.Attr(cell, "w:w")), least)
 	}
 	if width < least {
 		return usual

@@ -43,12 +43,12 @@ func (l listIndents) of(doc *model.Document, p *model.Paragraph) (indent, firstL
 	style := &model.Paragraph{Properties: ooxml.Without(p.Properties, "w:ind")}
 	for _, source := range []string{doc.Styles().ParagraphProperty(style, "w:ind"), l[listLevel{list, strconv.Itoa(level)}], ooxml.Child(p.Properties, "w:ind")} {
 		if left := cmp.Or(ooxml.Attr(source, "w:left"), ooxml.Attr(source, "w:start")); left != "" {
-			indent = model.Twips(left)
+			indent = ooxml.Twips(left)
 		}
 		if hanging := ooxml.Attr(source, "w:hanging"); hanging != "" {
-			firstLine = -model.Twips(hanging)
+			firstLine = -ooxml.Twips(hanging)
 		} else if first := ooxml.Attr(source, "w:firstLine"); first != "" {
-			firstLine = model.Twips(first)
+			firstLine = ooxml.Twips(first)
 		}
 	}
 	return indent, firstLine

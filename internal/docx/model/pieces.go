@@ -105,9 +105,9 @@ func (p *Paragraph) parseRun(s *ooxml.Scanner, in *Wrapper) {
 // in one of them or between them, the second part gets a new id.
 func (d *Document) Format(paragraphs ...*Paragraph) []string {
 	xml := make([]string, len(paragraphs))
-	seen := map[string]bool{}
+	seen, runs := map[string]bool{}, map[*Run]bool{}
 	for i, p := range paragraphs {
-		w := paragraphWriter{document: d, seen: seen}
+		w := paragraphWriter{document: d, seen: seen, runs: runs}
 		w.WriteString(cmp.Or(p.Start, "<w:p>") + p.Properties)
 		for _, piece := range p.Pieces {
 			w.piece(piece)
@@ -122,6 +122,7 @@ type paragraphWriter struct {
 	strings.Builder
 	document *Document
 	seen     map[string]bool // revision ids
+	runs     map[*Run]bool   // those that have been opened
 	run      *Run
 	in       *Wrapper
 }
@@ -164,6 +165,10 @@ func (w *paragraphWriter) enter(in *Wrapper, run *Run) {
 		return
 	}
 	properties := run.Properties
+	if w.runs[run] { // a run that was cut in two must not double its writer's faults
+		properties = ooxml.Tidy(properties)
+	}
+	w.runs[run] = true
 	if change := ooxml.Child(properties, "w:rPrChange"); change != "" {
 		properties = strings.Replace(properties, change, w.unique(change), 1)
 	}

@@ -39,21 +39,8 @@ func (d *Document) ColumnWidths(table Node) []int {
 	var widths []int
 	for name, column := range ooxml.Children(d.Source(d.Child(table, "w:tblGrid"))) {
 		if name == "w:gridCol" {
-			widths = append(widths, Twips(ooxml.Attr(column, "w:w")))
+			widths = append(widths, ooxml.Twips(ooxml.Attr(column, "w:w")))
 		}
 	}
 	return widths
-}
-
-var twipsIn = map[string]float64{"pt": 20, "in": 1440, "cm": 1440 / 2.54, "mm": 144 / 2.54, "pc": 240, "pi": 240}
-
-// Twips reads a length in twentieths of a point. Strict files write it with a
-// unit. It is 0 for anything else.
-func Twips(length string) int {
-	scale := 1.0
-	if cut := len(length) - 2; cut > 0 && twipsIn[length[cut:]] > 0 {
-		length, scale = length[:cut], twipsIn[length[cut:]]
-	}
-	value, _ := strconv.ParseFloat(length, 64)
-	return int(value * scale)
 }

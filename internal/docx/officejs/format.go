@@ -137,7 +137,7 @@ func layout(find func(name string) string) Properties {
 		{"w:spacing", "w:before", "spaceBefore", 1}, {"w:spacing", "w:after", "spaceAfter", 1}, {"w:spacing", "w:line", "lineSpacing", 1},
 	} {
 		if length := ooxml.Attr(find(m.element), m.attribute); length != "" {
-			l[m.name] = m.sign * float64(model.Twips(length)) / 20
+			l[m.name] = m.sign * float64(ooxml.Twips(length)) / 20
 		}
 	}
 	return l

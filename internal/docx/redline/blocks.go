@@ -19,7 +19,7 @@ func (w Writer) NewParagraph(properties, markProperties string, pieces []model.P
 }
 
 // DeleteBlocks deletes paragraphs and tables, given in order. A paragraph keeps
-// its mark if that ends a section, or is all that keeps two tables apart.
+// its mark if the document needs it, as it does one that ends a section.
 func (w Writer) DeleteBlocks(blocks []model.Node) {
 	doc := w.Doc
 	var paragraphs []model.Node
@@ -42,26 +42,34 @@ func (w Writer) DeleteBlocks(blocks []model.Node) {
 			return (p.Pieces[k].IsContent() || w.Inserted(p.Pieces[k].Insertion())) && !kept[place{i, k}]
 		})
 		w.TagControls(p, "w:customXmlDelRange", func(*model.Wrapper) bool { return true })
-		if !p.MarkDeleted() && ooxml.Child(p.Properties, "w:sectPr") == "" && !w.partsTables(n) {
+		if !p.MarkDeleted() && !w.needsMark(n) {
 			MarkParagraph(p, w.deletion("w:del", p.Marks()...))
 		}
-		w.Commit(n, p)
+		w.set(n, p)
 	}
+	w.withdraw(paragraphs...)
 }
 
-// partsTables reports whether a paragraph is the last that stands between two tables.
-func (w Writer) partsTables(n model.Node) bool {
+// needsMark reports whether a paragraph's mark must stay though its content goes:
+// it ends a section, ends text that is joined to it, or keeps two tables apart.
+func (w Writer) needsMark(n model.Node) bool {
 	doc := w.Doc
-	for _, step := range []func(model.Node) model.Node{doc.BlockBefore, doc.BlockAfter} {
-		block := step(n)
-		for block != 0 && w.gone(block) {
-			block = step(block)
-		}
-		if doc.Name(block) != "w:tbl" {
-			return false
-		}
+	before, after := w.Remaining(n, doc.BlockBefore), w.Remaining(n, doc.BlockAfter)
+	return ooxml.Child(doc.Paragraph(n).Properties, "w:sectPr") != "" || w.RunsOn(before) ||
+		doc.Name(before) == "w:tbl" && doc.Name(after) == "w:tbl"
+}
+
+// Remaining is the nearest block, going by step from n, that is not deleted.
+func (w Writer) Remaining(n model.Node, step func(model.Node) model.Node) model.Node {
+	for n = step(n); n != 0 && w.gone(n); {
+		n = step(n)
 	}
-	return true
+	return n
+}
+
+// RunsOn reports whether a block is a paragraph whose text is joined to the next.
+func (w Writer) RunsOn(block model.Node) bool {
+	return w.Doc.Name(block) == "w:p" && w.Doc.Text(block) != "" && w.Doc.Paragraph(block).MarkDeleted()
 }
 
 // gone reports whether nothing of a paragraph or table will be left once changes are accepted.
@@ -156,6 +164,9 @@ func (w Writer) deleteParts(parts []model.Node, markName string) {
 			}
 		}
 		// A cell can hold only one of its marks, so its insertion gives way.
+		if theirs := model.ReadRevision(ooxml.Child(doc.Properties(n), "w:cellIns")); theirs != nil && !w.Owns(theirs) && w.Displaced != nil {
+			w.Displaced(theirs)
+		}
 		doc.SetProperties(n, ooxml.SetChild(ooxml.Without(doc.Properties(n), "w:cellIns"), doc.Name(n)+"Pr", mark))
 	}
 	revisions.ResolveIn(doc, revisions.Accept, isWithdrawal, taken...)
@@ -183,10 +194,7 @@ func (w Writer) Split(n model.Node, offset int) (model.Node, error) {
 // and takes its properties. It returns that next paragraph.
 func (w Writer) Join(n model.Node) (model.Node, error) {
 	doc := w.Doc
-	next := doc.BlockAfter(n)
-	for doc.Name(next) == "w:p" && doc.Deleted(next) {
-		next = doc.BlockAfter(next)
-	}
+	next := w.Remaining(n, doc.BlockAfter)
 	p := doc.Paragraph(n).Copy()
 	switch {
 	case doc.Name(next) != "w:p" || doc.Parent(next) != doc.Parent(n):

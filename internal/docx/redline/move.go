@@ -11,6 +11,7 @@ import (
 
 	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
+	"docket/internal/docx/revisions"
 )
 
 // Move moves paragraphs and tables of one story into parent, before the child
@@ -50,7 +51,7 @@ func (w Writer) Move(blocks []model.Node, parent, next model.Node) ([]model.Node
 }
 
 func (w Writer) isPlain(block model.Node) bool {
-	if w.Doc.Name(block) != "w:p" || w.partsTables(block) || strings.Contains(w.Doc.Source(block), "w:author=") {
+	if w.Doc.Name(block) != "w:p" || w.needsMark(block) || strings.Contains(w.Doc.Source(block), "w:author=") {
 		return false
 	}
 	return !slices.ContainsFunc(w.Doc.Paragraph(block).Pieces, func(piece model.Piece) bool {
@@ -61,7 +62,7 @@ func (w Writer) isPlain(block model.Node) bool {
 func (w Writer) moveParagraph(n, parent, next model.Node) model.Node {
 	doc := w.Doc
 	from := doc.Paragraph(n).Copy()
-	to := &model.Paragraph{Properties: from.Properties, Pieces: w.copyPieces(from.Pieces)}
+	to := &model.Paragraph{Properties: ooxml.Tidy(from.Properties), Pieces: w.copyPieces(from.Pieces)}
 	name := "move" + doc.NewID()
 	mark := func(p *model.Paragraph, kind string, chosen func(model.Piece) bool) (end string) {
 		start, stop := w.MoveRange(kind, name)
@@ -93,8 +94,6 @@ func MovedBookmark(name string) string {
 	return "_RefMoved" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 10)
 }
 
-var drawingIDs = regexp.MustCompile(`(<wp:docPr [^>]*?\bid=")\d+`)
-
 // copyPieces copies the content of a paragraph as it now reads, with no
 // revision, and with notes, bookmarks and ids of its own.
 func (w Writer) copyPieces(pieces []model.Piece) []model.Piece {
@@ -116,15 +115,35 @@ func (w Writer) copyPieces(pieces []model.Piece) []model.Piece {
 			piece.XML = ooxml.SetAttr(piece.XML, "w:id", w.copyNote(w.Doc.NoteOf(piece)))
 			copied = append(copied, piece)
 		case piece.IsContent():
-			piece.XML = drawingIDs.ReplaceAllStringFunc(w.Doc.Expand(piece.XML), func(start string) string {
-				const beyondWords = 2_100_000_000 // Word counts its own up from 1
-				id, _ := strconv.Atoi(w.Doc.NewID())
-				return strings.TrimRight(start, "0123456789") + strconv.Itoa(beyondWords+id%40_000_000)
-			})
+			piece.XML = w.copyObject(piece.XML)
 			copied = append(copied, piece)
 		}
 	}
 	return append(copied, ends...)
+}
+
+var (
+	drawingIDs = regexp.MustCompile(`<wp:docPr [^>]*?\bid="\d+`)
+	shapeIDs   = regexp.MustCompile(`(<v:\w+ [^>]*?\bid="|\bShapeID="|\btype="#)`)
+	ownNames   = regexp.MustCompile(`<w:bookmark(Start|End) [^>]*/>|<w:id w:val="[^"]*"/>| w14:paraId="[^"]*"`)
+)
+
+// copyObject copies a picture, text box or equation as it now reads, with ids of its own.
+func (w Writer) copyObject(xml string) string {
+	if ooxml.Content(xml) == "" {
+		return xml
+	}
+	id, _ := strconv.Atoi(w.Doc.NewID())
+	scratch := w.Doc.Clone()
+	n := scratch.Insert(scratch.Body(), 0, "<w:p><w:r>"+w.Doc.Expand(xml)+"</w:r></w:p>")
+	revisions.ResolveIn(scratch, revisions.Accept, revisions.All, n)
+	xml = ownNames.ReplaceAllString(ooxml.Content(ooxml.Child(scratch.XML(n), "w:r")), "")
+	xml = shapeIDs.ReplaceAllString(xml, "${1}c"+strconv.Itoa(id))
+	return drawingIDs.ReplaceAllStringFunc(xml, func(start string) string {
+		const beyondWords = 2_100_000_000 // Word counts its own up from 1
+		id, _ := strconv.Atoi(w.Doc.NewID())
+		return strings.TrimRight(start, "0123456789") + strconv.Itoa(beyondWords+id%40_000_000)
+	})
 }
 
 // NewNoteID is an id that no note in the story has.
@@ -166,7 +185,7 @@ func (w Writer) insertedCopy(block model.Node) string {
 		w.spellOutLinks(p, doc.StoryOf(block))
 		return w.NewParagraph(p.Properties, ooxml.Child(p.Properties, "w:rPr"), w.copyPieces(p.Pieces))
 	}
-	xml := "<w:tbl>" + ooxml.Append("<w:tblPr/>", ooxml.Content(doc.Properties(block), "w:tblPrChange")) +
+	xml := "<w:tbl>" + ooxml.Tidy(ooxml.Append("<w:tblPr/>", ooxml.Content(doc.Properties(block), "w:tblPrChange"))) +
 		ooxml.Append("<w:tblGrid/>", ooxml.Content(doc.Source(doc.Child(block, "w:tblGrid")), "w:tblGridChange"))
 	for _, row := range doc.Members(block, "w:tr") {
 		if doc.Deleted(row) {

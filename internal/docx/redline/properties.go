@@ -21,7 +21,7 @@ var unrecorded = map[string][]string{
 // Plain is properties as new content may copy them: without revisions, and for a
 // paragraph without its section break and the properties of its mark.
 func Plain(properties string) string {
-	plain := ooxml.Without(properties, unrecorded[ooxml.Name(properties)]...)
+	plain := ooxml.Tidy(ooxml.Without(properties, unrecorded[ooxml.Name(properties)]...))
 	if list := ooxml.Child(plain, "w:numPr"); ooxml.Child(list, "w:ins")+ooxml.Child(list, "w:numberingChange") != "" {
 		plain = ooxml.SetChild(plain, "w:pPr", ooxml.Append("<w:numPr/>", ooxml.Content(list, "w:ins", "w:numberingChange")))
 	}
@@ -39,14 +39,26 @@ func (w Writer) Former(name, properties string) string {
 // Changed returns properties of a name, such as "w:rPr", with the formatting
 // that is wanted and a record of what they had. A record that the writer made
 // before still stands, and goes if the formatting is back to what it says.
-//
-// Word holds one record, so another author's is replaced, and then says what
-// they had changed the formatting to.
+// Another author's record is Displaced.
 func (w Writer) Changed(name, properties, wanted string) string {
 	if same(Plain(properties), Plain(wanted)) {
 		return properties
 	}
+	if theirs := w.foreign(name, properties); theirs != nil && w.Displaced != nil {
+		w.Displaced(theirs)
+	}
 	return w.recorded(name, properties, wanted, w.Former(name, properties))
+}
+
+// foreign is another author's pending change of the formatting in properties, or nil.
+func (w Writer) foreign(name, properties string) *model.Revision {
+	list := ooxml.Child(properties, "w:numPr")
+	for _, record := range []string{ooxml.Child(properties, name+"Change"), ooxml.Child(list, "w:ins"), ooxml.Child(list, "w:numberingChange")} {
+		if r := model.ReadRevision(record); r != nil && !w.Owns(r) {
+			return r
+		}
+	}
+	return nil
 }
 
 // recorded is properties with the formatting that is wanted, and former on record if that differs.

@@ -13,7 +13,7 @@ import (
 // hands its revision to the mark before it. The properties are tracked so that
 // whichever text ends up under the last mark looks as it should.
 //
-// It returns, for each revision id that it dropped or added to, the ids that stand for it now.
+// It returns the ids of the revisions that it added, by that of the mark that needed them.
 func (w Writer) Settle() map[string][]string {
 	doc, ids := w.Doc, map[string][]string{}
 	for _, n := range doc.Changed(model.Checkpoint{}) {
@@ -85,7 +85,7 @@ func (w Writer) settleInsertion(last model.Node, ids map[string][]string) {
 	if theirs := ooxml.Child(former.Properties, "w:rPr", "w:ins"); theirs != "" {
 		MarkParagraph(p, theirs)
 	}
-	ids[mark.ID] = append(w.retrack(last, p, p, former), mark.ID)
+	ids[mark.ID] = w.retrack(last, p, p, former)
 }
 
 func (w Writer) settleDeletion(last model.Node, ids map[string][]string) {
@@ -99,7 +99,7 @@ func (w Writer) settleDeletion(last model.Node, ids map[string][]string) {
 	if before != 0 && !doc.Paragraph(before).MarkDeleted() {
 		w.handBack(append(marked, before), removes, "w:del")
 		p := doc.Paragraph(last).Copy()
-		ids[mark.ID] = append(w.retrack(last, p, doc.Paragraph(before), p), mark.ID)
+		ids[mark.ID] = w.retrack(last, p, doc.Paragraph(before), p)
 		return
 	}
 	// The paragraph has to stay, empty, and must not leave a bare number.
@@ -139,7 +139,7 @@ func (w Writer) retrack(n model.Node, p, accepted, rejected *model.Paragraph) []
 	var ids []string
 	track := func(name, properties, wanted, was string) string {
 		former := w.Former(name, was)
-		if same(Plain(properties), Plain(wanted)) && same(w.Former(name, properties), former) {
+		if same(Plain(properties), Plain(wanted)) && same(w.Former(name, properties), former) || w.foreign(name, properties) != nil {
 			return properties
 		}
 		properties = w.recorded(name, properties, wanted, former)

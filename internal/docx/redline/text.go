@@ -101,7 +101,11 @@ func replacedProperties(p *model.Paragraph, i, j int, in *model.Wrapper, going [
 	if chosen < 0 {
 		return Usual(p)
 	}
-	return Plain(p.Pieces[chosen].Properties())
+	properties := Plain(p.Pieces[chosen].Properties())
+	if ooxml.Val(properties, "w:rStyle") == "PlaceholderText" { // the grey of "Click here to enter text"
+		return ooxml.Without(properties, "w:rStyle")
+	}
+	return properties
 }
 
 // ReplaceResult changes what a field shows, and keeps the field.

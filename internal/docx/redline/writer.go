@@ -28,6 +28,9 @@ type Writer struct {
 	first        int // the lowest id that can be the writer's
 	// joint makes it own the changes of every author of the round.
 	joint bool
+	// Displaced, if set, is told of another author's revision that an edit has had
+	// to drop, since Word holds only one change of formatting for each thing.
+	Displaced func(*model.Revision)
 }
 
 // NewWriter starts a round of changes. The zero date leaves them undated.
@@ -41,7 +44,7 @@ func NewWriter(doc *model.Document, author string, date time.Time) Writer {
 
 // On is the same writer for a clone of its document.
 func (w Writer) On(clone *model.Document) Writer {
-	w.Doc = clone
+	w.Doc, w.Displaced = clone, nil
 	return w
 }
 
@@ -51,7 +54,7 @@ func (w Writer) Owns(r *model.Revision) bool {
 		return false
 	}
 	id, err := strconv.Atoi(r.ID)
-	return err == nil && id >= w.first && id < w.Doc.NextID() &&
+	return err == nil && id >= w.first &&
 		(w.joint || r.Author == w.Author && (r.Date == w.Date || w.Date == "") || r.Name == "w:tblGridChange")
 }
 
@@ -94,15 +97,23 @@ func (w Writer) Inserted(r *model.Revision) bool {
 // Commit puts a changed copy of a paragraph in the document. A note whose
 // reference is now deleted is deleted with it.
 func (w Writer) Commit(n model.Node, p *model.Paragraph) {
+	w.set(n, p)
+	w.withdraw(n)
+}
+
+func (w Writer) set(n model.Node, p *model.Paragraph) {
 	for _, piece := range p.Pieces {
 		if note := w.Doc.NoteOf(piece); note != 0 && w.Owns(piece.Deletion()) {
 			w.DeleteBlocks(w.Doc.Members(note, "w:p", "w:tbl"))
 		}
 	}
 	w.Doc.SetParagraph(n, p)
-	if strings.Contains(w.Doc.Source(n), `w:date="`+withdrawn) {
-		revisions.ResolveIn(w.Doc, revisions.Accept, isWithdrawal, n)
-	}
+}
+
+// withdraw takes back what is marked for that in paragraphs. One that loses its mark joins the next.
+func (w Writer) withdraw(paragraphs ...model.Node) {
+	paragraphs = slices.DeleteFunc(paragraphs, func(n model.Node) bool { return !strings.Contains(w.Doc.Source(n), `w:date="`+withdrawn) })
+	revisions.ResolveIn(w.Doc, revisions.Accept, isWithdrawal, paragraphs...)
 }
 
 // Outside is the wrapper around a piece, less the revisions that are innermost.

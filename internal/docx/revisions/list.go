@@ -237,6 +237,8 @@ func (l *lister) others(xml string, whole *Change) {
 			l.move = l.moves[name]
 			l.move = l.add(mark, nil)
 			l.moves[name] = l.move
+		case s.Name == "w:tblGridChange": // it has no author, and follows the table's other changes
+			s.Element()
 		case isPropertyChange(s.Name):
 			l.add(mark, whole)
 			s.Element()

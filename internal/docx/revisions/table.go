@@ -10,9 +10,10 @@ import (
 
 // table is a table in whose structure something was resolved.
 type table struct {
-	node         model.Node
-	rows, cells  []model.Node // those that are to go
-	gridResolved bool
+	node        model.Node
+	rows, cells []model.Node // those that are to go
+	// reshaped says that a change to the table's or a cell's properties was resolved.
+	reshaped, gridResolved bool
 }
 
 func (r *resolver) table(inside model.Node) *table {
@@ -25,6 +26,7 @@ func (r *resolver) table(inside model.Node) *table {
 }
 
 func (t *table) note(properties string, owner model.Node, gone bool) {
+	t.reshaped = t.reshaped || properties == "w:tcPr" || properties == "w:tblPr"
 	switch {
 	case properties == "w:tblGrid":
 		t.gridResolved = true
@@ -95,7 +97,7 @@ func (r *resolver) stretch(tableNode model.Node, cells, gone []model.Cell) {
 		}
 		const rounding = 10
 		properties := doc.Properties(cell.Node)
-		if width := model.Twips(ooxml.Attr(ooxml.Child(properties, "w:tcW"), "w:w")); width > own+rounding && max(width-covered, covered-width) <= rounding && r.decision == Accept {
+		if width := ooxml.Twips(ooxml.Attr(ooxml.Child(properties, "w:tcW"), "w:w")); width > own+rounding && max(width-covered, covered-width) <= rounding && r.decision == Accept {
 			doc.SetProperties(cell.Node, ooxml.SetChild(properties, "w:tcPr", ooxml.Tag("w:gridSpan", "w:val", strconv.Itoa(end-cell.Column))))
 		}
 	}
@@ -123,7 +125,7 @@ func (r *resolver) handOnMerges(row model.Node) {
 func (r *resolver) followWithGrid(t *table) {
 	doc := r.doc
 	grid := doc.Child(t.node, "w:tblGrid")
-	if !r.gridsFollow || t.gridResolved || ooxml.Child(doc.Source(grid), "w:tblGridChange") == "" {
+	if !r.gridsFollow || !t.reshaped || t.gridResolved || ooxml.Child(doc.Source(grid), "w:tblGridChange") == "" {
 		return
 	}
 	pending := ooxml.Child(doc.Properties(t.node), "w:tblPrChange") != ""

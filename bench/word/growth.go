@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"docket/internal/docx/edit"
+	"docket/internal/docx/edit/edittest"
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+	"docket/internal/docx/view"
+)
+
+// lengthened is a document with its body so many times over. The letters of the
+// copies' text are shifted, so that words which it had once it still has once.
+func lengthened(doc *model.Document, times int) ([]byte, error) {
+	doc = doc.Clone()
+	body := doc.Members(doc.Body(), "w:p", "w:tbl")
+	for shift := 1; shift < times; shift++ {
+		for _, block := range body {
+			var xml strings.Builder
+			for s := (ooxml.Scanner{Source: doc.XML(block)}); s.Next(); {
+				if raw := s.Raw(); s.Token == ooxml.Text && !strings.Contains(raw, "&") {
+					xml.WriteString(shifted(raw, rune(shift)))
+				} else {
+					xml.WriteString(raw)
+				}
+			}
+			doc.InsertBefore(doc.Last(doc.Body()), xml.String())
+		}
+	}
+	return doc.Save()
+}
+
+func shifted(text string, by rune) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' {
+			return 'a' + (r-'a'+by)%26
+		}
+		return r
+	}, text)
+}
+
+// quickest is the least time that work takes in some tries.
+func quickest(tries int, work func() error) (time.Duration, error) {
+	var best time.Duration
+	for i := range tries {
+		runtime.GC()
+		start := time.Now()
+		if err := work(); err != nil {
+			return 0, err
+		}
+		if took := time.Since(start); i == 0 || took < best {
+			best = took
+		}
+	}
+	return best, nil
+}
+
+func growth() error {
+	doc, err := open(contract(longest))
+	if err != nil {
+		return err
+	}
+	replacements := edittest.Replacements(doc, 21)
+	fmt.Println("\n| Document | Open, 20 edits and save | Times as long | One replace_text | Copy of a session |\n|---|---|---|---|---|")
+	var first time.Duration
+	for _, times := range []int{1, 10} {
+		file, err := lengthened(doc, times)
+		if err != nil {
+			return err
+		}
+		whole, err := quickest(5, func() error { _, _, err := redline(file, replacements[1:]); return err })
+		if err != nil {
+			return err
+		}
+		// The first edit builds the index, which is part of the whole above.
+		warm, _, err := redline(file, replacements[:1])
+		if err != nil {
+			return err
+		}
+		var copies []*edit.Session
+		copying, _ := quickest(5, func() error { copies = append(copies, warm.Clone()); return nil })
+		edits, err := quickest(5, func() error {
+			session := copies[0]
+			copies = copies[1:]
+			return replace(session, replacements[1:])
+		})
+		if err != nil {
+			return err
+		}
+		if first == 0 {
+			first = whole
+		}
+		fmt.Printf("| %d pages | %.3f s | %.1f | %d µs | %d µs |\n", 221*times, whole.Seconds(), whole.Seconds()/first.Seconds(),
+			edits.Microseconds()/int64(len(replacements)-1), copying.Microseconds())
+	}
+	return nil
+}
+
+func viewSize() error {
+	paths, err := filepath.Glob(contract("*.docx"))
+	if err != nil || len(paths) == 0 {
+		return fmt.Errorf("there are no contracts in %s: %w", contract(""), os.ErrNotExist)
+	}
+	plain, shown, raw := 0, 0, 0
+	for _, path := range paths {
+		doc, err := open(path)
+		if err != nil {
+			return err
+		}
+		for _, p := range view.Paragraphs(doc) {
+			plain += utf8.RuneCountInString(p.Text)
+		}
+		for _, story := range doc.Stories() {
+			raw += utf8.RuneCountInString(doc.XML(story.Root))
+		}
+		shown += utf8.RuneCountInString(view.Text(doc, view.Options{}))
+	}
+	fmt.Printf("\n| %d contracts as | Characters | Times the plain text |\n|---|---|---|\n", len(paths))
+	fmt.Printf("| Plain text | %d | 1 |\n| The text view | %d | %.3f |\n| XML | %d | %.1f |\n", plain, shown, float64(shown)/float64(plain), raw, float64(raw)/float64(plain))
+	return nil
+}

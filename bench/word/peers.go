@@ -1,0 +1,202 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"docket/internal/docx/edit"
+	"docket/internal/docx/edit/edittest"
+	"docket/internal/docx/model"
+	"docket/internal/docx/view"
+	"docket/internal/testenv"
+)
+
+//go:embed adeu.mjs
+var adeuScript []byte
+
+// run is what one process measured of itself, from the file's bytes to the redline's.
+type run struct {
+	Seconds float64 `json:"seconds"`
+	PeakKB  int     `json:"peakKB"`
+	cpu     time.Duration
+}
+
+// redline opens a file, makes replacements and saves.
+func redline(file []byte, replacements []edittest.Replacement) (*edit.Session, []byte, error) {
+	session, err := edit.Open(file, edit.Options{Date: time.Now()})
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := replace(session, replacements); err != nil {
+		return nil, nil, err
+	}
+	saved, err := session.Redline()
+	return session, saved, err
+}
+
+func replace(session *edit.Session, replacements []edittest.Replacement) error {
+	for _, r := range replacements {
+		step := r.Step()
+		if _, err := edit.Tools.Call(context.Background(), session, step.Tool, step.Arguments); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timedRun is the child process, so that Docket starts as cold as its peer does.
+func timedRun(path, editsPath, out string) error {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	edits, err := os.ReadFile(editsPath)
+	if err != nil {
+		return err
+	}
+	var replacements []edittest.Replacement
+	if err := json.Unmarshal(edits, &replacements); err != nil {
+		return err
+	}
+	start := time.Now()
+	_, saved, err := redline(file, replacements)
+	if err != nil {
+		return err
+	}
+	measured := run{Seconds: time.Since(start).Seconds()}
+	status, _ := os.ReadFile("/proc/self/status") // elsewhere than on Linux, the peak shows as 0
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	_, _ = fmt.Sscan(peak, &measured.PeakKB)
+	if err := os.WriteFile(out, saved, 0o600); err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(measured)
+}
+
+// installAdeu returns the command that runs adeu, with the Node that it needs.
+func installAdeu() ([]string, error) {
+	folder := filepath.Join(testenv.Root(), ".tools", "adeu")
+	node, script := filepath.Join(folder, "node_modules", ".bin", "node"), filepath.Join(folder, "adeu.mjs")
+	if _, err := os.Stat(node); err != nil {
+		install := exec.Command("npm", "install", "--silent", "--no-audit", "--no-fund", "--prefix", folder, "@adeu/core@1.31.0", "node@22")
+		if out, err := install.CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("installing adeu: %w\n%s", err, out)
+		}
+	}
+	return []string{node, script}, os.WriteFile(script, adeuScript, 0o600)
+}
+
+// fastest is the quickest of three runs of a command.
+func fastest(command ...string) (run, error) {
+	var best run
+	for i := range 3 {
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Stderr = os.Stderr
+		out, err := cmd.Output()
+		if err != nil {
+			return best, fmt.Errorf("running %s: %w", command[0], err)
+		}
+		measured := run{cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+		if err := json.Unmarshal(out[bytes.LastIndexByte(out, '{'):], &measured); err != nil {
+			return best, err
+		}
+		if i == 0 || measured.Seconds < best.Seconds {
+			best = measured
+		}
+	}
+	return best, nil
+}
+
+func besideAdeu(scratch string) error {
+	adeu, err := installAdeu()
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Open, edit and save | Docket | adeu | Times faster | CPU of the process | Peak memory |\n|---|---|---|---|---|---|")
+	for _, work := range []struct {
+		name, file string
+		edits      int
+	}{{"221 pages", longest, 20}, {"136 pages", long, 100}} {
+		path, editsPath := contract(work.file), filepath.Join(scratch, "edits.json")
+		doc, err := open(path)
+		if err != nil {
+			return err
+		}
+		replacements := edittest.Replacements(doc, work.edits)
+		edits, _ := json.Marshal(replacements) // they are only strings
+		if err := os.WriteFile(editsPath, edits, 0o600); err != nil {
+			return err
+		}
+		var runs [2]run
+		for i, command := range [][]string{{self, "-child"}, adeu} {
+			out := filepath.Join(scratch, "out.docx")
+			if runs[i], err = fastest(append(command, path, editsPath, out)...); err != nil {
+				return err
+			}
+			if err := confirm(doc, replacements, out); err != nil {
+				return fmt.Errorf("the output of %s: %w", command[0], err)
+			}
+		}
+		ours, theirs := runs[0], runs[1]
+		fmt.Printf("| %s, %d edits | %.3f s | %.2f s | %.0f | %.2f s and %.2f s | %d MB and %d MB |\n", work.name, len(replacements),
+			ours.Seconds, theirs.Seconds, theirs.Seconds/ours.Seconds, ours.cpu.Seconds(), theirs.cpu.Seconds(), ours.PeakKB>>10, theirs.PeakKB>>10)
+	}
+	return nil
+}
+
+func open(path string) (*model.Document, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return model.Open(file)
+}
+
+// confirm checks that a redline rejects to the original's text, and accepts to that text with the replacements.
+func confirm(original *model.Document, replacements []edittest.Replacement, path string) error {
+	redlined, err := open(path)
+	if err != nil {
+		return err
+	}
+	var pairs []string
+	for _, r := range replacements {
+		pairs = append(pairs, r.Find, r.With)
+	}
+	for mode, replacer := range map[view.Mode]*strings.Replacer{view.Original: strings.NewReplacer(), view.Current: strings.NewReplacer(pairs...)} {
+		got, err := bodyText(redlined, mode)
+		if err != nil {
+			return err
+		}
+		want, err := bodyText(original, mode)
+		if err != nil {
+			return err
+		}
+		if !slices.EqualFunc(got, want, func(got, want string) bool { return got == replacer.Replace(want) }) {
+			return fmt.Errorf("its %s text is wrong", mode)
+		}
+	}
+	return nil
+}
+
+func bodyText(doc *model.Document, mode view.Mode) (texts []string, err error) {
+	if doc, err = view.In(doc, mode); err != nil {
+		return nil, err
+	}
+	for n := range doc.Paragraphs(doc.Body()) {
+		texts = append(texts, doc.Text(n))
+	}
+	return texts, nil
+}
