@@ -152,10 +152,10 @@ func editing[A any](name, description string, run func(*Session, A) (string, err
 			c.Note = noted.note()
 		}
 		s.calls = append(s.calls, c)
-		var displaced *model.Revision
-		s.writer.Displaced = func(r *model.Revision) { displaced = r }
+		var displaced model.Revision
+		s.writer.Displaced = &displaced
 		result, err := run(s, args)
-		if err == nil && displaced != nil {
+		if err == nil && displaced.Name != "" {
 			err = fmt.Errorf("this would overwrite the pending change %s by %s, since Word can track only one there; "+
 				"accept or reject that change first", displaced.ID, displaced.Author)
 		}

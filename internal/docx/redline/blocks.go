@@ -165,7 +165,7 @@ func (w Writer) deleteParts(parts []model.Node, markName string) {
 		}
 		// A cell can hold only one of its marks, so its insertion gives way.
 		if theirs := model.ReadRevision(ooxml.Child(doc.Properties(n), "w:cellIns")); theirs != nil && !w.Owns(theirs) && w.Displaced != nil {
-			w.Displaced(theirs)
+			*w.Displaced = *theirs
 		}
 		doc.SetProperties(n, ooxml.SetChild(ooxml.Without(doc.Properties(n), "w:cellIns"), doc.Name(n)+"Pr", mark))
 	}

@@ -45,7 +45,7 @@ func (w Writer) Changed(name, properties, wanted string) string {
 		return properties
 	}
 	if theirs := w.foreign(name, properties); theirs != nil && w.Displaced != nil {
-		w.Displaced(theirs)
+		*w.Displaced = *theirs
 	}
 	return w.recorded(name, properties, wanted, w.Former(name, properties))
 }

@@ -28,9 +28,9 @@ type Writer struct {
 	first        int // the lowest id that can be the writer's
 	// joint makes it own the changes of every author of the round.
 	joint bool
-	// Displaced, if set, is told of another author's revision that an edit has had
+	// Displaced, if set, receives another author's revision that an edit has had
 	// to drop, since Word holds only one change of formatting for each thing.
-	Displaced func(*model.Revision)
+	Displaced *model.Revision
 }
 
 // NewWriter starts a round of changes. The zero date leaves them undated.
