@@ -35,6 +35,9 @@ func ParseSteps(data []byte) ([]Step, error) {
 		if err := json.Unmarshal(entry["tool"], &steps[i].Tool); err != nil || steps[i].Tool == "" {
 			return nil, fault.Inputf(`edit %d has no "tool"; the edits must be %s`, i+1, shape)
 		}
+		if _, err := Tools.Find(steps[i].Tool); err != nil {
+			return nil, fault.Inputf("edit %d: %w", i+1, err)
+		}
 		delete(entry, "tool")
 		if steps[i].Arguments, err = json.Marshal(entry); err != nil {
 			return nil, fault.Inputf("edit %d: %w", i+1, err)

@@ -259,7 +259,7 @@ func TestEditsFile(t *testing.T) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
-	steps, err := edit.ParseSteps([]byte("\ufeff[{\"tool\": \"replace_text\", \"find\": \"Term\", \"with\": \"x\"},\r\n{\"tool\": \"replace\"}]"))
+	steps, err := edit.ParseSteps([]byte("\ufeff[{\"tool\": \"replace_text\", \"find\": \"Term\", \"with\": \"x\"},\r\n{\"tool\": \"replace_text\"}]"))
 	if err != nil {
 		t.Fatal(err)
 	}

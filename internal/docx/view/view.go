@@ -36,14 +36,14 @@ func In(doc *model.Document, mode Mode) (*model.Document, error) {
 // Paragraphs lists the paragraphs of every story. Changes that are still pending
 // in doc are written into the text as <ins> and <del>.
 func Paragraphs(doc *model.Document) []schemas.Paragraph {
-	paragraphs := []schemas.Paragraph{}
+	paragraphs, marked := []schemas.Paragraph{}, inline{doc: doc, names: changeNames(revisions.List(doc)), changesOnly: true}
 	for n := range doc.Paragraphs(0) {
 		if IsSeparator(doc, doc.Holder(n)) {
 			continue
 		}
 		text := doc.Text(n)
 		if revisions.Possible(doc.Source(n)) {
-			text = inline{doc: doc, changesOnly: true}.paragraph(doc.Paragraph(n))
+			text = marked.paragraph(doc.Paragraph(n))
 		}
 		paragraphs = append(paragraphs, schemas.Paragraph{
 			ID: doc.ID(n), Story: doc.StoryOf(n).Kind, Style: doc.Styles().Name(doc.Paragraph(n).Style()),
