@@ -5,6 +5,7 @@ import (
 
 	editsteps "docket/activities/edit"
 	labsteps "docket/activities/lab"
+	pricingsteps "docket/activities/pricing"
 	"docket/activities/record"
 	"docket/activities/step"
 	"docket/activities/turn"
@@ -12,6 +13,7 @@ import (
 	"docket/workflows/agent"
 	"docket/workflows/edit"
 	"docket/workflows/lab"
+	"docket/workflows/pricing"
 )
 
 // RegisterWorkflows adds every workflow to a worker or a replayer.
@@ -19,6 +21,7 @@ func RegisterWorkflows(r sdk.WorkflowRegistry) {
 	agent.Register(r)
 	edit.Register(r)
 	lab.Register(r)
+	pricing.Register(r)
 }
 
 // newActivities returns the structs whose methods are the activities, made once
@@ -33,5 +36,5 @@ func newActivities(env *step.Env) []any {
 	benchmark := labsteps.New(env)
 	all, toolboxes[ledger.Toolbox] = append(all, benchmark), labsteps.Toolbox{Activities: benchmark}
 
-	return all
+	return append(all, pricingsteps.New(env))
 }

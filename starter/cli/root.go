@@ -35,6 +35,7 @@ func newRoot() *cobra.Command {
 
 	pricing := group("pricing", "Solve and ask about SaaS pricings")
 	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand(), pricingDiffCommand())
+	pricing.AddCommand(pricingAskCommand(), pricingRunCommand(), pricingExtractCommand())
 
 	lab := group("lab", "Run and grade the Legal Agent Benchmark")
 	lab.AddCommand(newLabValidate(), newLabRun(), newLabGrade(), newLabSweep())

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"docket/internal/advisor/extraction"
 	"docket/internal/fault"
 	"docket/internal/metrics"
 	"docket/starter/jobs"
@@ -83,6 +84,7 @@ func (a *api) routes() []route {
 		a.editRoutes(),
 		a.reviewRoutes(),
 		a.sampleRoutes(),
+		a.pricingRoutes(),
 		pageRoutes(),
 		a.labResultRoutes(),
 		a.labJobRoutes(),
@@ -94,6 +96,11 @@ func (a *api) routes() []route {
 func (s *Server) Serve(ctx context.Context, client *jobs.Client, temporalUI string) error {
 	courier := &labjobs.Courier{Store: client.Store}
 	go courier.Run(ctx)
+	withdraw, err := extraction.Announce(s.URL)
+	if err != nil {
+		return err
+	}
+	defer withdraw()
 	routes := (&api{jobs: client, courier: courier, url: s.URL, temporalUI: temporalUI}).routes()
 	return s.serve(ctx, append(routes, openAPIRoute(routes)))
 }

@@ -16,10 +16,18 @@ import (
 // ExtractionURL is where the extraction service is, if there is one.
 var ExtractionURL = settings.Text("AMINT_BASE_URL", "")
 
-var extraction = service{ExtractionURL, settings.Duration("DOCKET_AMINT_TIMEOUT", 30*time.Minute)}
+var extraction = service{base: ExtractionURL, timeout: settings.Duration("DOCKET_AMINT_TIMEOUT", 30*time.Minute)}
 
 // Extract has the extraction service write the Pricing2Yaml for a page.
-func Extract(ctx context.Context, page string) (yaml []byte, err error) {
+func Extract(ctx context.Context, page string) ([]byte, error) { return extract(ctx, extraction, page) }
+
+// ExtractAt is Extract by the service at a URL, which may want a bearer token.
+func ExtractAt(ctx context.Context, base, token, page string) ([]byte, error) {
+	// No variable has this name, so the setting is its default.
+	return extract(ctx, service{base: settings.Setting[string]{Name: base, Default: base}, timeout: extraction.timeout, token: token}, page)
+}
+
+func extract(ctx context.Context, extraction service, page string) (yaml []byte, err error) {
 	err = extraction.do(ctx, func(ctx context.Context) error {
 		request, err := json.Marshal(map[string]string{"url": page})
 		if err != nil {

@@ -18,7 +18,7 @@ import (
 // AnalysisURL is where the analysis service is, if there is one.
 var AnalysisURL = settings.Text("ANALYSIS_BASE_URL", "")
 
-var analysis = service{AnalysisURL, settings.Duration("DOCKET_ANALYSIS_TIMEOUT", 2*time.Minute)}
+var analysis = service{base: AnalysisURL, timeout: settings.Duration("DOCKET_ANALYSIS_TIMEOUT", 2*time.Minute)}
 
 // Result is what Docket takes from the analysis service: the choices, and none of the prices.
 type Result struct {

@@ -24,6 +24,7 @@ var maxReply = settings.MaxFileSize
 type service struct {
 	base    settings.Setting[string]
 	timeout settings.Setting[time.Duration]
+	token   string
 }
 
 // do runs work within the service's time limit, and says which service any error is from.
@@ -55,6 +56,9 @@ func (s service) call(ctx context.Context, path, contentType string, body io.Rea
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", contentType)
+	}
+	if s.token != "" {
+		request.Header.Set("Authorization", "Bearer "+s.token)
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {

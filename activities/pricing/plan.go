@@ -1,0 +1,140 @@
+package pricing
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"docket/internal/advisor"
+	"docket/internal/advisor/mcpclient"
+	"docket/internal/advisor/seen"
+	"docket/internal/files"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+// PricingPlan asks the model for a plan.
+func (a *Activities) PricingPlan(ctx context.Context, run schemas.Run, ref schemas.Ref) (Stage, error) {
+	c, err := a.load(ctx, ref)
+	if err != nil {
+		return Stage{}, err
+	}
+	reply, err := a.env.Ask(ctx, run, run.Models[0], fmt.Sprint("plan/", c.Plans+1), c.PlanRequest())
+	if err != nil {
+		return Stage{}, err
+	}
+	c.Propose(reply)
+	stage, err := a.save(ctx, c, "")
+	stage.Usage = reply.Usage
+	return stage, err
+}
+
+// PricingCheck holds the plan against the pricings, those fetched for it included.
+func (a *Activities) PricingCheck(ctx context.Context, planned Stage, fetched []Fetched) (Stage, error) {
+	c, err := a.adopt(ctx, planned.Case, fetched)
+	if err != nil {
+		return Stage{}, err
+	}
+	verdict, err := c.Check(planned.Unread)
+	if err != nil {
+		return Stage{}, a.fail(ctx, "the plan cannot run", err)
+	}
+	return a.save(ctx, c, verdict)
+}
+
+// PricingAct runs one action on the MCP server, and returns its payload. A
+// tool's refusal is a payload too, though not one that is kept for a resume.
+func (a *Activities) PricingAct(ctx context.Context, run schemas.Run, ref schemas.Ref, index int) (schemas.Ref, error) {
+	c, err := store.GetJSON[*advisor.Case](ctx, a.env.Store, ref)
+	if err != nil {
+		return "", err
+	}
+	tool, source, arguments := c.Steps[index].Action, c.Source(c.Steps[index].PricingContext), advisor.Arguments(c.Steps[index])
+	if source.URL != "" {
+		arguments["pricing_url"] = source.URL
+	}
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return "", err
+	}
+	payload, err := store.Once(ctx, a.env.Store, store.StepKey(run.Job, tool, source.File.Ref, string(encoded)), func() (json.RawMessage, error) {
+		return a.call(ctx, tool, source, arguments)
+	})
+	if refusal, refused := errors.AsType[mcpclient.Refusal](err); refused {
+		payload = advisor.Refusal(string(refusal))
+	} else if err != nil {
+		return "", a.fail(ctx, "running "+tool, err)
+	}
+	return a.env.Store.Put(ctx, payload)
+}
+
+// call gives the tool the pricing's text, so that it works on what the plan was checked against.
+func (a *Activities) call(ctx context.Context, tool string, source schemas.PricingSource, arguments map[string]any) (json.RawMessage, error) {
+	yaml, err := a.env.Store.Get(ctx, source.File.Ref)
+	if err != nil {
+		return nil, err
+	}
+	arguments["pricing_yaml"] = files.Text(yaml)
+	payload, err := a.server.Call(ctx, tool, arguments)
+	var reply map[string]any
+	if err != nil || tool != schemas.ToolIPricing || json.Unmarshal(payload, &reply) != nil {
+		return payload, err
+	}
+	reply["source"] = source.Origin // the server takes any text that it is given for an upload
+	return json.Marshal(reply)
+}
+
+// PricingReview takes in the payloads, and says whether the planner should try again.
+func (a *Activities) PricingReview(ctx context.Context, ref schemas.Ref, results []schemas.Ref) (Stage, error) {
+	c, err := a.load(ctx, ref)
+	payloads := make([]json.RawMessage, len(results))
+	for i := 0; i < len(results) && err == nil; i++ {
+		payloads[i], err = a.env.Store.Get(ctx, results[i])
+	}
+	if err != nil {
+		return Stage{}, err
+	}
+	return a.save(ctx, c, c.Review(payloads))
+}
+
+// PricingAnswer asks the model to word the results, and checks what it writes.
+func (a *Activities) PricingAnswer(ctx context.Context, run schemas.Run, ref schemas.Ref) (Stage, error) {
+	c, err := a.load(ctx, ref)
+	if err != nil {
+		return Stage{}, err
+	}
+	if err := c.Failure(); err != nil {
+		return Stage{}, a.fail(ctx, "there is no result to answer from", err)
+	}
+	specification := ""
+	if c.Plan.UseSpecification {
+		specification, err = store.Once(ctx, a.env.Store, store.StepKey(run.Job, "specification"), func() (string, error) { return a.server.Specification(ctx) })
+		if err != nil {
+			return Stage{}, a.fail(ctx, "reading the specification", err)
+		}
+	}
+	reply, err := a.env.Ask(ctx, run, run.Models[0], fmt.Sprint("answer/", len(c.Drafting)), c.AnswerRequest(specification))
+	if err != nil {
+		return Stage{}, err
+	}
+	stage, err := a.save(ctx, c, c.Consider(reply, specification))
+	stage.Usage = reply.Usage
+	return stage, err
+}
+
+// PricingConclude stores the answer, and remembers the pricings for later questions.
+func (a *Activities) PricingConclude(ctx context.Context, run schemas.Run, ref schemas.Ref) (outcome schemas.Outcome, err error) {
+	c, err := a.load(ctx, ref)
+	if err != nil {
+		return outcome, err
+	}
+	answer, err := c.Result()
+	if err == nil {
+		err = seen.Remember(ctx, a.env.Store, run.Job, answer.Pricings...)
+	}
+	if err == nil {
+		outcome.Result, err = a.env.Store.PutJSON(ctx, answer)
+	}
+	return outcome, err
+}

@@ -1,0 +1,156 @@
+package pricing
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+
+	"go.temporal.io/sdk/activity"
+
+	"docket/internal/advisor"
+	"docket/internal/advisor/extraction"
+	"docket/internal/advisor/mcpclient"
+	"docket/internal/advisor/seen"
+	"docket/internal/fault"
+	"docket/internal/pricing/analyst"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+// PricingGather opens the case: the uploads, the URLs, and the conversation so far.
+func (a *Activities) PricingGather(ctx context.Context, run schemas.Run) (Stage, error) {
+	inquiry, err := store.GetJSON[schemas.PricingInquiry](ctx, a.env.Store, run.Input)
+	var earlier *schemas.PricingAnswer
+	if err == nil && inquiry.Earlier != "" {
+		earlier, err = store.GetJSON[*schemas.PricingAnswer](ctx, a.env.Store, inquiry.Earlier)
+	}
+	if err != nil {
+		return Stage{}, err
+	}
+	c, err := advisor.Open(inquiry, earlier, today(run))
+	if err == nil {
+		err = a.parse(ctx, c)
+	}
+	if err != nil {
+		return Stage{}, err
+	}
+	if inquiry.Plan != nil {
+		c.Submit(*inquiry.Plan)
+	}
+	return a.save(ctx, c, "")
+}
+
+// Fetched is what came of a URL. One of Reading, Extracted and Failure is set in the end.
+type Fetched struct {
+	// Reading is an advisor.Reading.
+	Reading schemas.Ref `json:"reading,omitempty"`
+	// Page is the input of the extraction that a web page needs, and Extracted its result.
+	Page      schemas.Ref      `json:"page,omitempty"`
+	Extracted schemas.Ref      `json:"extracted,omitempty"`
+	Failure   *schemas.Failure `json:"failure,omitempty"`
+}
+
+// An MCP tool's error is only text. These tell a site that is down for now,
+// and a service that failed, from a URL that is the user's to mend.
+var (
+	siteDown    = regexp.MustCompile(`^cannot fetch .*(answered (5\d\d|408|429)|took longer|connection re(set|fused)|EOF)`)
+	usersToMend = regexp.MustCompile(`^cannot fetch |, line \d+: |JavaScript|has no text|has no model`)
+)
+
+const fetchAttempts = 3
+
+// PricingFetch has the MCP server read a URL. A job reads it once, so that every action sees the same pricing.
+func (a *Activities) PricingFetch(ctx context.Context, run schemas.Run, ref schemas.Ref, place int) (fetched Fetched, err error) {
+	c, err := store.GetJSON[advisor.Case](ctx, a.env.Store, ref)
+	if err != nil {
+		return fetched, err
+	}
+	url := c.Sources[place].URL
+	reading, err := store.Once(ctx, a.env.Store, store.StepKey(run.Job, "fetch", url), func() (advisor.Reading, error) { return a.fetch(ctx, url) })
+	refusal, refused := errors.AsType[mcpclient.Refusal](err)
+	switch {
+	case refused && strings.Contains(string(refusal), analyst.ErrNeedsExtraction.Error()):
+		fetched.Page, err = a.env.Store.PutJSON(ctx, schemas.PricingExtraction{URL: url})
+		return fetched, err
+	case refused && siteDown.MatchString(string(refusal)) && activity.GetInfo(ctx).Attempt < fetchAttempts:
+		return fetched, errors.New("a pricing's site did not answer")
+	case refused:
+		reading.Problem = string(refusal)
+	case err != nil:
+		return fetched, a.fail(ctx, "reading a pricing", err)
+	}
+	fetched.Reading, err = a.env.Store.PutJSON(ctx, reading)
+	return fetched, err
+}
+
+func (a *Activities) fetch(ctx context.Context, url string) (advisor.Reading, error) {
+	payload, err := a.server.Call(ctx, schemas.ToolIPricing, map[string]any{"pricing_url": url})
+	if err != nil {
+		return advisor.Reading{}, err
+	}
+	var reply schemas.IPricingReply
+	if json.Unmarshal(payload, &reply) != nil || reply.PricingYAML == "" {
+		return advisor.Reading{}, mcpclient.Refusal("the MCP server's iPricing gave no pricing_yaml")
+	}
+	file, err := a.env.Store.PutFile(ctx, url, []byte(reply.PricingYAML))
+	return advisor.Reading{File: file, Origin: reply.Source}, err
+}
+
+func (a *Activities) reading(ctx context.Context, fetched Fetched) (advisor.Reading, error) {
+	switch {
+	case fetched.Failure != nil:
+		return advisor.Reading{Problem: a.env.Explain(ctx, *fetched.Failure)}, nil
+	case fetched.Extracted != "":
+		extracted, err := store.GetJSON[schemas.ExtractedPricing](ctx, a.env.Store, fetched.Extracted)
+		return advisor.Reading{File: extracted.File, Origin: schemas.OriginExtracted, Caveats: extraction.Doubts(extracted.Findings)}, err
+	}
+	return store.GetJSON[advisor.Reading](ctx, a.env.Store, fetched.Reading)
+}
+
+// adopt loads a case with what was fetched for its unread sources.
+func (a *Activities) adopt(ctx context.Context, ref schemas.Ref, fetched []Fetched) (*advisor.Case, error) {
+	c, err := store.GetJSON[*advisor.Case](ctx, a.env.Store, ref)
+	readings := make([]advisor.Reading, len(fetched))
+	for i := 0; i < len(fetched) && err == nil; i++ {
+		readings[i], err = a.reading(ctx, fetched[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Adopt(readings)
+	return c, a.parse(ctx, c)
+}
+
+// PricingBrief takes in what was fetched, and adds the pricings seen before that the question names.
+func (a *Activities) PricingBrief(ctx context.Context, run schemas.Run, ref schemas.Ref, fetched []Fetched) (Stage, error) {
+	c, err := a.adopt(ctx, ref, fetched)
+	if err == nil && c.Question != "" {
+		err = a.recall(ctx, run, c)
+	}
+	if err != nil {
+		return Stage{}, err
+	}
+	if problem := c.Unanswerable(); problem != "" {
+		cause := errors.New(problem)
+		if usersToMend.MatchString(problem) && !siteDown.MatchString(problem) {
+			cause = fault.Input(cause)
+		}
+		return Stage{}, a.fail(ctx, "a pricing cannot be read", cause)
+	}
+	return a.save(ctx, c, "")
+}
+
+// recall looks only once. Other jobs add to what has been seen, and a job that starts again must ask the same.
+func (a *Activities) recall(ctx context.Context, run schemas.Run, c *advisor.Case) error {
+	recalled, err := store.Once(ctx, a.env.Store, store.StepKey(run.Job, "recall"), func() ([]schemas.PricingSource, error) {
+		all, err := seen.All(ctx, a.env.Store)
+		return c.Recall(all), err
+	})
+	if err != nil {
+		return err
+	}
+	c.Sources = append(c.Sources, recalled...)
+	return a.parse(ctx, c)
+}

@@ -1,0 +1,159 @@
+package claims
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Number is a number as a text writes it.
+type Number struct {
+	// Text includes the currency or the percent sign.
+	Text       string
+	start, end int
+	// readings has two values where the writing is ambiguous, as 1.250 is.
+	readings []float64
+	// currencies are those that its sign or word may stand for.
+	currencies []string
+	percent    bool
+}
+
+// Is reports whether the number can be read as a value.
+func (n Number) Is(value float64) bool {
+	return slices.ContainsFunc(n.readings, func(reading float64) bool { return math.Abs(reading-value) < 1e-6 })
+}
+
+var (
+	dollars = strings.Fields("USD AUD CAD NZD SGD HKD MXN BRL")
+	// currencies maps the signs and words for money to ISO 4217 codes.
+	currencies = map[string][]string{
+		"$": dollars, "dollar": dollars, "buck": dollars, "us$": {"USD"}, "a$": {"AUD"}, "c$": {"CAD"}, "r$": {"BRL"},
+		"€": {"EUR"}, "euro": {"EUR"}, "£": {"GBP"}, "pound": {"GBP"}, "¥": {"JPY", "CNY"}, "yen": {"JPY"}, "yuan": {"CNY"},
+		"₹": {"INR"}, "rupee": {"INR"}, "₽": {"RUB"}, "franc": {"CHF"},
+	}
+	scales     = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
+	smallWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
+	tensWords  = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
+)
+
+const (
+	codes = `USD|EUR|GBP|JPY|CNY|INR|RUB|AUD|CAD|NZD|SGD|HKD|MXN|BRL|CHF|SEK|NOK|DKK|PLN|CZK|ZAR|KRW|TRY|AED|ILS`
+	signs = `(?:US|A|C|R)?\$|[€£¥₹₽]`
+	// gap is the space, and the Markdown emphasis, that may stand between a number and its currency.
+	gap           = `[\p{Zs}*_]{0,3}`
+	currencyWords = `(?i:(?:US\s)?(?:dollar|buck|euro|pound|yen|yuan|rupee|franc)s?|usd|eur|gbp)\b`
+)
+
+var (
+	digits         = regexp.MustCompile(`(\d{1,3}(?:[\x{a0}\x{202f}'’_]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\B\.\d+)(?:([kKM])\b|\s(thousand|million|billion)\b)?`)
+	currencyBefore = regexp.MustCompile(`(` + signs + `|\b(?:` + codes + `))` + gap + `$`)
+	currencyAfter  = regexp.MustCompile(`^` + gap + `((?:` + signs + `)|(?:` + codes + `)\b|` + currencyWords + `)`)
+	percentAfter   = regexp.MustCompile(`^\p{Zs}?(?:%|per ?cent\b)`)
+	spelledAmount  = regexp.MustCompile(`(?i)\b((?:(?:` + strings.Join(slices.Concat(smallWords, tensWords), "|") + `|hundred|thousand)(?: and |[ -]))+)(` + currencyWords + `)`)
+	link           = regexp.MustCompile(`\b[a-z]+://[^\s)\]]+`)
+	thousands      = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$`)
+)
+
+// NumbersIn finds the numbers in a text. Digits in a URL or inside a word are none.
+func NumbersIn(text string) []Number {
+	text = link.ReplaceAllStringFunc(text, func(url string) string { return strings.Repeat(" ", len(url)) })
+	var numbers []Number
+	taken := 0
+	for _, at := range digits.FindAllStringSubmatchIndex(text, -1) {
+		n := Number{start: at[0], end: at[1], readings: readings(text[at[2]:at[3]])}
+		if scale := scales[strings.ToLower(strings.TrimSpace(text[at[3]:at[1]]))]; scale > 0 {
+			for i := range n.readings {
+				n.readings[i] *= scale
+			}
+		}
+		n.takeSigns(text, taken)
+		if last, _ := utf8.DecodeLastRuneInString(text[:n.start]); n.currencies != nil || !unicode.In(last, unicode.Latin) {
+			n.Text, taken = text[n.start:n.end], n.end
+			numbers = append(numbers, n)
+		}
+	}
+	for _, at := range spelledAmount.FindAllStringSubmatchIndex(text, -1) {
+		numbers = append(numbers, Number{
+			Text: text[at[0]:at[1]], start: at[0], end: at[1], readings: []float64{spelled(text[at[2]:at[3]])}, currencies: currenciesOf(text[at[4]:at[5]]),
+		})
+	}
+	return numbers
+}
+
+// AmountsIn finds the numbers that have a currency.
+func AmountsIn(text string) []Number {
+	return slices.DeleteFunc(NumbersIn(text), func(n Number) bool { return n.currencies == nil })
+}
+
+// takeSigns widens a number over its currency or percent sign. What lies before taken is another number's.
+func (n *Number) takeSigns(text string, taken int) {
+	const reach = 24
+	before, after := text[min(max(taken, n.start-reach), n.start):n.start], text[n.end:min(len(text), n.end+reach)]
+	if match := currencyBefore.FindStringSubmatch(before); match != nil {
+		n.currencies, n.start = currenciesOf(match[1]), n.start-len(match[0])
+	}
+	if match := currencyAfter.FindStringSubmatch(after); match != nil {
+		// In "2 $6 add-ons" the sign is the next number's, and in "$6 USD" the code says which dollar.
+		sign := !unicode.IsLetter([]rune(match[1])[0])
+		if next := after[len(match[0]):]; !sign || n.currencies == nil && strings.TrimLeft(next, "0123456789") == next {
+			n.currencies, n.end = currenciesOf(match[1]), n.end+len(match[0])
+		}
+	} else if sign := percentAfter.FindString(after); sign != "" && n.currencies == nil {
+		n.percent, n.end = true, n.end+len(sign)
+	}
+}
+
+func currenciesOf(sign string) []string {
+	if codes := currencies[strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(sign), "us "), "s")]; codes != nil {
+		return codes
+	}
+	return []string{strings.ToUpper(sign)}
+}
+
+// readings takes the last separator as the decimal point, or as one between thousands, or as either.
+func readings(written string) []float64 {
+	parse := func(whole, fraction string) float64 {
+		whole = strings.Map(func(r rune) rune {
+			if r < '0' || r > '9' {
+				return -1
+			}
+			return r
+		}, whole)
+		value, _ := strconv.ParseFloat("0"+whole+"."+fraction+"0", 64) // too long a number is infinite, and matches nothing
+		return value
+	}
+	last := strings.LastIndexAny(written, ".,")
+	if last < 0 {
+		return []float64{parse(written, "")}
+	}
+	decimal, grouped := parse(written[:last], written[last+1:]), parse(written, "")
+	switch separator := written[last : last+1]; {
+	case !thousands.MatchString(written) || strings.Contains(written, ".") && strings.Contains(written, ","):
+		return []float64{decimal}
+	case separator == "," || strings.Count(written, ".") > 1:
+		return []float64{grouped}
+	}
+	return []float64{decimal, grouped}
+}
+
+// spelled reads "two hundred and forty-five".
+func spelled(text string) float64 {
+	total, group := 0, 0
+	for _, word := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ' ' || r == '-' }) {
+		switch small, tens := slices.Index(smallWords, word), slices.Index(tensWords, word); {
+		case small >= 0:
+			group += small
+		case tens >= 0:
+			group += 20 + 10*tens
+		case word == "hundred":
+			group = 100 * max(group, 1)
+		case word == "thousand":
+			total, group = total+1000*max(group, 1), 0
+		}
+	}
+	return float64(total + group)
+}

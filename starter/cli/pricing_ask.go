@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/fault"
+	"docket/internal/fetch"
+	"docket/internal/files"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/schemas"
+	"docket/starter/jobs"
+	"docket/starter/pricingjobs"
+	workflows "docket/workflows/pricing"
+)
+
+func init() { finishers[workflows.AskWorkflow] = showPricingAnswer }
+
+func pricingAskCommand() *cobra.Command {
+	var earlier string
+	cmd := &cobra.Command{
+		Use:   "ask QUESTION",
+		Short: "Answer a question about pricings, with every figure from the solver",
+		Long: "Answer a question about pricings, with every figure from the solver. The pricings are those given with --pricing, " +
+			"the URLs in the question, and those seen before whose vendor it names. For another vendor, the model proposes its pricing page.",
+		Example: `  docket pricing ask "What is the cheapest way to get single sign-on for 12 people?" --pricing samples/pricing/quillpad-2025.yml`,
+		Args:    cobra.ExactArgs(1),
+		RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, args []string) error {
+			given, err := givenPricings(cmd, client)
+			if err != nil {
+				return err
+			}
+			request, err := given.Ask(cmd.Context(), args[0], earlier)
+			if err != nil {
+				return err
+			}
+			return runJob(cmd, client, request)
+		}),
+	}
+	cmd.Flags().StringVar(&earlier, "continue", "", "follow the question of this job, with its pricings and its answer")
+	return asJob(withPricings(cmd))
+}
+
+// withPricings gives a command the --pricing flag that givenPricings reads.
+func withPricings(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringArray("pricing", nil, "a Pricing2Yaml file, or the URL of one or of a pricing page; may be repeated")
+	return cmd
+}
+
+func givenPricings(cmd *cobra.Command, client *jobs.Client) (*pricingjobs.Given, error) {
+	given := &pricingjobs.Given{Client: client}
+	sources, err := cmd.Flags().GetStringArray("pricing")
+	for i := 0; i < len(sources) && err == nil; i++ {
+		var data []byte
+		if fetch.IsURL(sources[i]) {
+			err = given.URL(sources[i])
+		} else if data, err = files.Read(sources[i], settings.MaxPageSize); err == nil {
+			err = given.File(cmd.Context(), filepath.Base(sources[i]), data)
+		}
+	}
+	return given, err
+}
+
+// showPricingAnswer prints an answer. A saved plan that is not met in full has exit status 1.
+func showPricingAnswer(cmd *cobra.Command, client *jobs.Client, job schemas.Job) error {
+	answer, err := store.GetJSON[schemas.PricingAnswer](cmd.Context(), client.Store, job.Result)
+	if err != nil {
+		return err
+	}
+	if answer.Fallback {
+		fmt.Fprintln(cmd.ErrOrStderr(), "The model's answer did not keep to the results, so these are the solver's own figures.")
+	}
+	err = show(cmd, answer.ChatReply, func(w io.Writer) { fmt.Fprintln(w, answer.Answer) })
+	if err == nil && answer.Unmet && job.Workflow == workflows.RunWorkflow {
+		return fault.ErrNo
+	}
+	return err
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/fetch"
+	"docket/internal/files"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/schemas"
+	"docket/starter/jobs"
+	"docket/starter/pricingjobs"
+	workflows "docket/workflows/pricing"
+)
+
+func init() { finishers[workflows.ExtractWorkflow] = writeExtractedPricing }
+
+func pricingExtractCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:     "extract URL|FILE.html -o OUT.yaml",
+		Short:   "Have a model write a pricing page as Pricing2Yaml, and check it",
+		Example: "  docket pricing extract samples/pricing/tidewatch.html -o tidewatch.yml",
+		Args:    cobra.ExactArgs(1),
+		RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, args []string) error {
+			page, err := pricingPage(cmd, client, args[0], output)
+			if err != nil {
+				return err
+			}
+			request, err := pricingjobs.Extract(page, "", "")
+			if err == nil {
+				request.Output, err = filepath.Abs(output)
+			}
+			if err != nil {
+				return err
+			}
+			return runJob(cmd, client, request)
+		}),
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the Pricing2Yaml file to write")
+	_ = cmd.MarkFlagRequired("output") // the flag exists
+	return asJob(cmd)
+}
+
+func pricingPage(cmd *cobra.Command, client *jobs.Client, source, output string) (page schemas.PricingExtraction, err error) {
+	if fetch.IsURL(source) {
+		return schemas.PricingExtraction{URL: source}, nil
+	}
+	data, err := files.Read(source, settings.MaxPageSize)
+	if err == nil {
+		err = files.RefuseOverwrite(output, source)
+	}
+	if err == nil {
+		page.Page, err = client.Store.PutFile(cmd.Context(), filepath.Base(source), data)
+	}
+	return page, err
+}
+
+// writeExtractedPricing leaves the output alone unless the pricing is valid. The last draft then goes beside it.
+func writeExtractedPricing(cmd *cobra.Command, client *jobs.Client, job schemas.Job) error {
+	extracted, err := store.GetJSON[schemas.ExtractedPricing](cmd.Context(), client.Store, job.Result)
+	if err != nil {
+		return err
+	}
+	yaml, err := client.Store.Get(cmd.Context(), extracted.File.Ref)
+	if err == nil && job.Output != "" {
+		if extracted.File.Name = job.Output; !extracted.Valid {
+			extracted.File.Name += ".draft"
+		}
+		err = files.Write(extracted.File.Name, yaml)
+	}
+	if err == nil {
+		err = show(cmd, extracted, func(w io.Writer) {
+			showPricingFindings(w, extracted.File.Name, schemas.ValidateResult{Valid: extracted.Valid, Findings: extracted.Findings, Solver: schemas.SolverNative})
+		})
+	}
+	if err == nil && !extracted.Valid {
+		return fmt.Errorf("the pricing still has errors after %s; mend %s by hand, or try a stronger model", plural(extracted.Drafts, "draft"), extracted.File.Name)
+	}
+	return err
+}

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"docket/internal/advisor"
+	"docket/internal/files"
+	"docket/internal/settings"
+	"docket/starter/jobs"
+	workflows "docket/workflows/pricing"
+)
+
+func init() { finishers[workflows.RunWorkflow] = showPricingAnswer }
+
+func pricingRunCommand() *cobra.Command {
+	return asJob(withPricings(&cobra.Command{
+		Use:     "run PLAN.json",
+		Short:   "Run a saved plan, with no model",
+		Long:    "Run a saved plan, with no model. The file is a plan, or what `docket pricing ask --json` printed.",
+		Example: "  docket pricing run samples/pricing/plan.json --pricing samples/pricing/quillpad-2025.yml",
+		Args:    cobra.ExactArgs(1),
+		RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, args []string) error {
+			data, err := files.Read(args[0], settings.MaxFileSize)
+			if err != nil {
+				return err
+			}
+			plan, err := advisor.ParsePlan(files.Text(data))
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			given, err := givenPricings(cmd, client)
+			if err != nil {
+				return err
+			}
+			return runJob(cmd, client, given.Run(filepath.Base(args[0]), plan))
+		}),
+	}))
+}

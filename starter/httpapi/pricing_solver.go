@@ -1,0 +1,134 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"docket/internal/pricing/analyst"
+	"docket/internal/pricing/diff"
+	"docket/internal/pricing/overview"
+	"docket/internal/pricing/solve"
+	"docket/schemas"
+)
+
+// pricingNeeds is a schemas.PricingQuery whose filters are read strictly.
+type pricingNeeds struct {
+	Filters   *analyst.Filters `json:"filters,omitempty"`
+	Objective string           `json:"objective,omitempty"`
+	Solver    string           `json:"solver,omitempty"`
+	schemas.PricingTerms
+}
+
+func (n pricingNeeds) query() schemas.PricingQuery {
+	filters := schemas.PricingFilters(*cmp.Or(n.Filters, new(analyst.Filters)))
+	return schemas.PricingQuery{Filters: filters, Objective: n.Objective, Solver: n.Solver, PricingTerms: n.PricingTerms}
+}
+
+type solverRequest struct {
+	Pricing pricingInput `json:"pricing"`
+	pricingNeeds
+	Limit      *int      `json:"limit,omitempty" jsonschema:"For subscriptions: how many to list."`
+	Offset     int       `json:"offset,omitempty" jsonschema:"For subscriptions: how many to skip."`
+	UsageLimit string    `json:"usageLimit,omitempty" jsonschema:"For curve: the limit to vary. Without one, the seats are varied."`
+	At         []float64 `json:"at,omitempty" jsonschema:"For curve: the amounts to solve for. Without any, some are chosen."`
+}
+
+type diffRequest struct {
+	Old pricingInput `json:"old"`
+	New pricingInput `json:"new"`
+	pricingNeeds
+}
+
+// solverAPI answers at once, with no job and no model.
+type solverAPI struct {
+	*api
+	analyst analyst.Analyst
+}
+
+func (s *solverAPI) open(ctx context.Context, in pricingInput) (analyst.Document, error) {
+	if in.isURL() {
+		return s.analyst.Fetch(ctx, in.URL, false)
+	}
+	return s.held(ctx, in)
+}
+
+func solverRoute[Out any](s *solverAPI, name, summary string, answer func(context.Context, analyst.Document, solverRequest) (Out, error)) route {
+	return post("/api/v1/pricing/"+name, summary, http.StatusOK, func(r *http.Request, in solverRequest) (out Out, err error) {
+		document, err := s.open(r.Context(), in.Pricing)
+		if err != nil {
+			return out, err
+		}
+		return answer(r.Context(), document, in)
+	})
+}
+
+func (a *api) solverRoutes() []route {
+	s := &solverAPI{api: a}
+	return []route{
+		solverRoute(s, "summary", "Count a pricing's plans, add-ons, features and limits", solveSummary),
+		solverRoute(s, "optimal", "Find the cheapest or the dearest subscription that meets the filters", solveOptimal),
+		solverRoute(s, "subscriptions", "Count and list the subscriptions that meet the filters", solveSubscriptions),
+		solverRoute(s, "validate", "List what is wrong with a pricing, by line", solveValidity),
+		solverRoute(s, "table", "What each plan has of each feature and usage limit", solveTable),
+		solverRoute(s, "curve", "What each plan costs as a usage limit, or the number of seats, grows", solveCurves),
+		post("/api/v1/pricing/diff", "What changed between two versions of a pricing and, given needs, in the bill", http.StatusOK, s.diff),
+	}
+}
+
+func solveSummary(ctx context.Context, document analyst.Document, _ solverRequest) (schemas.PricingSummary, error) {
+	return analyst.Summary(ctx, document)
+}
+
+func solveOptimal(ctx context.Context, document analyst.Document, in solverRequest) (schemas.OptimalResult, error) {
+	return analyst.Optimal(ctx, document, in.query())
+}
+
+func solveSubscriptions(ctx context.Context, document analyst.Document, in solverRequest) (schemas.SubscriptionsResult, error) {
+	return analyst.Subscriptions(ctx, document, in.query(), solve.Page{Limit: in.Limit, Offset: in.Offset})
+}
+
+func solveValidity(ctx context.Context, document analyst.Document, in solverRequest) (schemas.ValidateResult, error) {
+	result, err := analyst.Validate(ctx, document, in.Solver)
+	if !result.Valid && len(result.Findings) > 0 {
+		return result, nil // broken YAML is an answer to this question
+	}
+	return result, err
+}
+
+func solveTable(_ context.Context, document analyst.Document, _ solverRequest) (schemas.PricingTable, error) {
+	p, err := document.Read()
+	if err != nil {
+		return schemas.PricingTable{}, err
+	}
+	return overview.Table(p), nil
+}
+
+func solveCurves(ctx context.Context, document analyst.Document, in solverRequest) (schemas.CostCurves, error) {
+	p, err := document.Read()
+	if err != nil {
+		return schemas.CostCurves{}, err
+	}
+	if err := p.Unsolvable(); err != nil {
+		return schemas.CostCurves{}, refuse(http.StatusBadRequest, "%v", err)
+	}
+	return overview.Curves(ctx, p, in.query(), in.UsageLimit, in.At)
+}
+
+func (s *solverAPI) diff(r *http.Request, in diffRequest) (result schemas.PricingDiff, err error) {
+	before, beforeErr := s.open(r.Context(), in.Old)
+	after, afterErr := s.open(r.Context(), in.New)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return result, err
+	}
+	was, wasErr := before.Read()
+	now, nowErr := after.Read()
+	if err := cmp.Or(wasErr, nowErr); err != nil {
+		return result, err
+	}
+	result = schemas.PricingDiff{Old: before.Name, New: after.Name, Changes: diff.Changes(was, now)}
+	if in.pricingNeeds != (pricingNeeds{}) {
+		result.Bill, err = diff.Bill(r.Context(), before, after, in.query())
+	}
+	return result, err
+}

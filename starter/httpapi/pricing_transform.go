@@ -1,0 +1,111 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"path"
+	"strings"
+
+	"docket/internal/advisor/extraction"
+	"docket/internal/fault"
+	"docket/internal/jobstore"
+	"docket/internal/store"
+	"docket/schemas"
+	"docket/starter/pricingjobs"
+	workflows "docket/workflows/pricing"
+)
+
+// transformRequest is the body of A-MINT's transform and fix.
+type transformRequest struct {
+	URL         string   `json:"url,omitempty"`
+	Model       string   `json:"model,omitempty" jsonschema:"The default is the server's."`
+	BetterModel string   `json:"better_model,omitempty" jsonschema:"The model that repairs a draft."`
+	Temperature *float64 `json:"temperature,omitempty"`
+	MaxTries    int      `json:"max_tries,omitempty"`
+	BaseURL     string   `json:"base_url,omitempty" jsonschema:"Refused unless it is the model's own endpoint."`
+	FilePath    string   `json:"file_path,omitempty" jsonschema:"For fix: the name of a file from POST /upload, or the result_file of a task. It is never a path on the server."`
+	UsePage     *bool    `json:"use_html_context,omitempty" jsonschema:"For fix: whether the model is shown the page (default true)."`
+}
+
+type transformTask struct {
+	ID         string  `json:"task_id"`
+	Status     string  `json:"status"`
+	Message    string  `json:"message"`
+	ResultFile *string `json:"result_file"`
+	Error      *string `json:"error"`
+}
+
+func (a *api) transformRoutes() []route {
+	const status = "A task's status as JSON or, once it is complete, its Pricing2Yaml"
+	return []route{
+		lenientPost("/api/v1/transform", "Start writing a pricing page as Pricing2Yaml", "url", func(_ http.ResponseWriter, r *http.Request, in transformRequest) (transformTask, error) {
+			return a.transform(r, in, schemas.File{})
+		}),
+		lenientPost("/api/v1/fix", "Start repairing a Pricing2Yaml file", "file_path", a.fixPricing),
+		raw("GET /api/v1/transform/status/{task_id}", status, yamlType, a.transformStatus),
+		raw("GET /api/v1/fix/status/{task_id}", status, yamlType, a.transformStatus),
+	}
+}
+
+func (a *api) transform(r *http.Request, in transformRequest, draft schemas.File) (transformTask, error) {
+	page := schemas.PricingExtraction{URL: strings.TrimSpace(in.URL), Draft: draft, MaxDrafts: in.MaxTries, Temperature: in.Temperature}
+	request, err := pricingjobs.Extract(page, in.Model, in.BetterModel)
+	// The server's key must not follow a caller's URL, nor the page go elsewhere than the caller meant.
+	if err == nil && in.BaseURL != "" && !strings.EqualFold(strings.TrimRight(in.BaseURL, "/"), request.Models[0].Endpoint) {
+		err = fault.Inputf("base_url is not this server's model endpoint; leave it out, or set OPENAI_BASE_URL on the server")
+	}
+	job, err := a.startPricingJob(r, "", request, err)
+	return transformTask{ID: job.Run.Job, Status: "pending", Message: "The task has started."}, err
+}
+
+func (a *api) fixPricing(_ http.ResponseWriter, r *http.Request, in transformRequest) (transformTask, error) {
+	name := path.Base(in.FilePath)
+	draft, err := a.static(r.Context(), name)
+	if _, extracted, notTask := a.transformed(r.Context(), strings.TrimSuffix(name, ".yaml")); err != nil && notTask == nil && extracted != nil {
+		draft, err = extracted.File, nil
+	}
+	if err != nil {
+		return transformTask{}, err
+	}
+	if in.UsePage != nil && !*in.UsePage {
+		in.URL = ""
+	}
+	return a.transform(r, in, draft)
+}
+
+// transformed returns an extraction's job, and its result if it has one.
+func (a *api) transformed(ctx context.Context, id string) (job schemas.Job, extracted *schemas.ExtractedPricing, err error) {
+	job, err = a.jobs.Get(ctx, id)
+	switch {
+	case errors.Is(err, jobstore.ErrUnknown), fault.IsInput(err), err == nil && job.Workflow != workflows.ExtractWorkflow:
+		err = refuse(http.StatusNotFound, "there is no task %.80q", id)
+	case err == nil && job.Result != "":
+		extracted, err = store.GetJSON[*schemas.ExtractedPricing](ctx, a.jobs.Store, job.Result)
+	}
+	return job, extracted, err
+}
+
+func (a *api) transformStatus(w http.ResponseWriter, r *http.Request) error {
+	job, extracted, err := a.transformed(r.Context(), r.PathValue("task_id"))
+	task := transformTask{ID: job.Job, Status: "failed", Message: "The task has failed."}
+	switch {
+	case err != nil:
+		return err
+	case extracted != nil && extracted.Valid:
+		yaml, err := a.read(r.Context(), extracted.File)
+		if err == nil {
+			writeYAML(w, yaml)
+		}
+		return err
+	case extracted != nil:
+		task.ResultFile, task.Error = new(job.Job+".yaml"), new(strings.Join(extraction.Doubts(extracted.Findings), "; "))
+	case job.State.Ended():
+		task.Error = new(cmp.Or(job.Error, "the job was "+string(job.State)))
+	default:
+		task.Status, task.Message = "pending", "The task is "+string(job.State)+"."
+	}
+	writeJSON(w, http.StatusOK, task)
+	return nil
+}

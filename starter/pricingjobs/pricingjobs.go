@@ -1,0 +1,115 @@
+// Package pricingjobs builds the requests for the pricing agent's jobs, for the
+// command line and the HTTP API alike.
+package pricingjobs
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"docket/internal/fault"
+	"docket/internal/fetch"
+	"docket/internal/files"
+	"docket/internal/llm"
+	"docket/internal/pricing"
+	"docket/internal/settings"
+	"docket/schemas"
+	"docket/starter/jobs"
+	workflows "docket/workflows/pricing"
+)
+
+var maxQuestionSize = settings.Size("DOCKET_MAX_QUESTION_SIZE", 100*settings.KB)
+
+// mostDrafts bounds what a caller may ask an extraction to spend.
+const mostDrafts = 50
+
+// Given collects the pricings that a user gives with a question or a plan.
+type Given struct {
+	Client  *jobs.Client
+	inquiry schemas.PricingInquiry
+}
+
+// File adds a Pricing2Yaml file. One that is no pricing at all is refused before anything is spent.
+func (g *Given) File(ctx context.Context, name string, data []byte) error {
+	if _, err := pricing.Read(name, data); err != nil {
+		return err
+	}
+	file, err := g.Client.Store.PutFile(ctx, name, []byte(files.Text(data)))
+	g.inquiry.Files = append(g.inquiry.Files, file)
+	return err
+}
+
+// URL adds the address of a Pricing2Yaml file or of a pricing page.
+func (g *Given) URL(url string) error {
+	url = strings.TrimSpace(url)
+	g.inquiry.URLs = append(g.inquiry.URLs, url)
+	return checkURL(url)
+}
+
+func checkURL(url string) error {
+	if !fetch.IsURL(url) {
+		return fault.Inputf("%.200q is not an http or https URL", url)
+	}
+	return nil
+}
+
+// Ask is the request for a question, which may follow the answer of an earlier job.
+func (g *Given) Ask(ctx context.Context, question, earlier string) (request jobs.Request, err error) {
+	inquiry := g.inquiry
+	switch inquiry.Question = strings.TrimSpace(question); {
+	case inquiry.Question == "":
+		return request, fault.Inputf("the question is blank")
+	case int64(len(question)) > maxQuestionSize.Get():
+		return request, files.TooLarge("the question", maxQuestionSize)
+	case earlier != "":
+		if inquiry.Earlier, err = g.answerOf(ctx, earlier); err != nil {
+			return request, err
+		}
+	}
+	model, err := llm.Resolve("")
+	return jobs.Request{Kind: "pricing ask", Workflow: workflows.AskWorkflow, Title: inquiry.Question, Input: inquiry, Models: []schemas.Model{model}}, err
+}
+
+func (g *Given) answerOf(ctx context.Context, id string) (schemas.Ref, error) {
+	job, err := g.Client.Get(ctx, id)
+	switch {
+	case err != nil:
+		return "", err
+	case job.Workflow != workflows.AskWorkflow && job.Workflow != workflows.RunWorkflow:
+		return "", fault.Inputf("the job %q is no pricing question: it is %s", id, job.Kind)
+	case job.Result == "":
+		return "", fault.Inputf("the job %q has no answer to follow: it is %s", id, job.State)
+	}
+	return job.Result, nil
+}
+
+// Run is the request for a saved plan.
+func (g *Given) Run(title string, plan schemas.PricingPlan) jobs.Request {
+	inquiry := g.inquiry
+	inquiry.Plan = &plan
+	return jobs.Request{Kind: "pricing run", Workflow: workflows.RunWorkflow, Title: title, Input: inquiry}
+}
+
+// Extract is the request for an extraction. An empty writer is the default model, and an empty repairer is the writer.
+func Extract(in schemas.PricingExtraction, writer, repairer string) (jobs.Request, error) {
+	request := jobs.Request{Kind: "pricing extract", Workflow: workflows.ExtractWorkflow, Title: cmp.Or(in.Draft.Name, in.URL, in.Page.Name)}
+	if in.Page.Ref == "" && (in.URL != "" || in.Draft.Ref == "") {
+		if err := checkURL(in.URL); err != nil {
+			return request, err
+		}
+	}
+	in.MaxDrafts = min(max(in.MaxDrafts, 0), mostDrafts)
+	request.Input = in
+	names := []string{writer}
+	if repairer != "" && repairer != writer {
+		names = append(names, repairer)
+	}
+	for _, name := range names {
+		model, err := llm.Resolve(name)
+		if err != nil {
+			return request, err
+		}
+		request.Models = append(request.Models, model)
+	}
+	return request, nil
+}
