@@ -33,3 +33,16 @@ func TestResultsAreReadAndMarkedOverHTTP(t *testing.T) {
 		server.call(404, "GET", path, nil)
 	}
 }
+
+// With this many runs the page packs them, and a script must unpack the one that is opened.
+func TestTheReportPageInABrowser(t *testing.T) {
+	needBrowser(t)
+	const markup = "<img src=x onerror=alert(1)> § 4.2"
+	s, runs := newSite(t), reporttest.Sweep(26, 1, []string{"first", "second"}, []string{"judge-a", "judge-b"})
+	for i := range runs {
+		runs[i].Text = markup
+	}
+	s.check(reporttest.Write(s.path("results"), runs...))
+	s.run(0, "lab", "report", "results", "-o", "report.html")
+	server{site: s, url: "http://localhost"}.browse("report-page.js", map[string]string{"markup": markup})
+}

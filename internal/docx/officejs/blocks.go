@@ -34,8 +34,8 @@ func (d *deriver) container(n model.Node) {
 			flush()
 			slots = append(slots, slot{node: block, fresh: d.table(block)})
 		case d.adds(d.doc.Paragraph(block).Marks()):
-			if !d.doc.Deleted(block) || d.hasOldContent(block) { // else it was inserted and then deleted
-				group = append(group, block)
+			if group = append(group, block); d.doc.Paragraph(block).MarkDeleted() {
+				d.manual("Join a new paragraph to the next", block)
 			}
 		default:
 			slots, group = append(slots, d.original(append(group, block))...), nil

@@ -1,0 +1,20 @@
+// Reads the page that `lab report -o` wrote, with no server behind it.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { inspect, journey } from "./journey.js";
+
+await journey(async (page, { markup }) => {
+  await page.setContent(await readFile("report.html", "utf8"));
+  await inspect(page, "report-top");
+  await page.getByRole("searchbox").fill("task-0007 second");
+  const run = page.locator("details.run:visible");
+  assert.equal(await run.count(), 1);
+  await run.locator("summary").press("Enter");
+  await run.locator(".criterion summary").first().press("Enter");
+  await run.locator(".criterion").first().getByText(`judge-b: ${markup}`).waitFor();
+  await run.locator("pre.document").getByText(markup).waitFor();
+  assert.equal(await page.locator("img").count(), 0);
+  await run.scrollIntoViewIfNeeded();
+  await inspect(page, "report-run");
+});
