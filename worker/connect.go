@@ -77,6 +77,7 @@ func clientOptions(ctx context.Context, engine Engine) (client.Options, error) {
 		HostPort: "passthrough:///embedded",
 		ConnectionOptions: client.ConnectionOptions{
 			GetSystemInfoTimeout: time.Minute,
+			GrpcCompression:      &client.GrpcCompressionNone{}, // over loopback it only costs time
 			DialOptions: []grpc.DialOption{
 				grpc.WithContextDialer(dial),
 				grpc.WithConnectParams(grpc.ConnectParams{Backoff: soon, MinConnectTimeout: time.Minute}),

@@ -17,7 +17,7 @@ import (
 
 // Every step beats while it runs, so that those of a dead worker move on.
 const (
-	HeartbeatEvery   = 2 * time.Second
+	HeartbeatEvery   = 3 * time.Second
 	HeartbeatTimeout = 9 * time.Second
 )
 

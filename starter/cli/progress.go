@@ -61,7 +61,7 @@ func (d *display) describe(job schemas.Job) string {
 		return "paused; go on with `docket jobs resume " + job.Job + "`"
 	case job.State == schemas.JobInterrupted:
 		return "waiting for a worker; `docket jobs resume " + job.Job + "` would be one"
-	case p.Retrying != "":
+	case p.Retrying != "" && p.Total <= 1:
 		return "retrying: " + p.Retrying
 	}
 	var parts []string
@@ -75,6 +75,9 @@ func (d *display) describe(job schemas.Job) string {
 	}
 	if p.Usage.Calls > 0 {
 		parts = append(parts, thousands(p.Usage.Tokens())+" tokens"+describeCost(p.Usage))
+	}
+	if p.Retrying != "" { // among many steps one nearly always is, so it must not hide the bar
+		parts = append(parts, "retrying: "+p.Retrying)
 	}
 	return strings.Join(parts, " | ")
 }
