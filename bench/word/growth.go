@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,7 +69,7 @@ func growth() error {
 		return err
 	}
 	replacements := edittest.Replacements(doc, 21)
-	fmt.Println("\n| Document | Open, 20 edits and save | Times as long | One replace_text | Copy of a session |\n|---|---|---|---|---|")
+	fmt.Println("\n| Document | Open, 20 edits and save | Times as long | One replace_text | One new clause, renumbering | Copy of a session |\n|---|---|---|---|---|---|")
 	var first time.Duration
 	for _, times := range []int{1, 10} {
 		file, err := lengthened(doc, times)
@@ -94,13 +95,30 @@ func growth() error {
 		if err != nil {
 			return err
 		}
+		clause := edittest.Step("insert_paragraphs", edittest.Args{"after": firstClause(doc), "paragraphs": []string{"A new clause"}})
+		renumbering, err := quickest(5, func() error {
+			_, err := edit.Tools.Call(context.Background(), warm, clause.Tool, clause.Arguments)
+			return err
+		})
+		if err != nil {
+			return err
+		}
 		if first == 0 {
 			first = whole
 		}
-		fmt.Printf("| %d pages | %.3f s | %.1f | %d µs | %d µs |\n", 221*times, whole.Seconds(), whole.Seconds()/first.Seconds(),
-			edits.Microseconds()/int64(len(replacements)-1), copying.Microseconds())
+		fmt.Printf("| %d pages | %.3f s | %.1f | %d µs | %.1f ms | %d µs |\n", 221*times, whole.Seconds(), whole.Seconds()/first.Seconds(),
+			edits.Microseconds()/int64(len(replacements)-1), renumbering.Seconds()*1000, copying.Microseconds())
 	}
 	return nil
+}
+
+func firstClause(doc *model.Document) string {
+	for n := range doc.Paragraphs(doc.Body()) {
+		if doc.Number(n).Marker != "" {
+			return doc.ID(n)
+		}
+	}
+	return ""
 }
 
 func viewSize() error {

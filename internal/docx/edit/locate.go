@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,14 +33,14 @@ func (s *Session) anyParagraph(name string) (model.Node, error) {
 	var found []string
 	if wanted := citation.Normal(name); wanted != "" {
 		for n := range doc.Paragraphs(doc.Body()) {
-			if number := doc.Number(n); !number.Bullet && citation.Normal(number.Full()) == wanted {
+			if citation.Normal(s.clause(n)) == wanted && !doc.Deleted(n) {
 				found = append(found, doc.ID(n))
 			}
 		}
 	}
 	switch len(found) {
 	case 0:
-		return 0, fmt.Errorf("there is no paragraph %.40q; give an id such as \"p12\" from read or search, or an automatic clause number such as \"4.2\"", name)
+		return 0, fmt.Errorf("there is no paragraph %.40q; give an id such as \"p12\" from read or search, or a clause number such as \"4.2\"", name)
 	case 1:
 		return doc.ByID(found[0]), nil
 	}
@@ -271,8 +272,26 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// clause is a paragraph's number in full, or the one that it had if it is deleted.
+// typedClause is a number that someone typed at the start of a paragraph, as in "9.2 Fees".
+var typedClause = regexp.MustCompile(`^\s*(\d{1,3}(?:\.\d{1,3})+|\d{1,3}\.|\d{1,3}\t)\.?[ \t\x{A0}]*[\p{Lu}"“\[]`)
+
+// clause is a paragraph's number, automatic or typed.
 func (s *Session) clause(n model.Node) string {
+	if number := s.number(n); number != "" {
+		return number
+	}
+	text := s.doc.Text(n)
+	if text == "" && !s.doc.IsNew(n) {
+		text = s.original.Text(n)
+	}
+	if typed := typedClause.FindStringSubmatch(text); typed != nil {
+		return strings.TrimRight(typed[1], ".\t")
+	}
+	return ""
+}
+
+// number is a paragraph's automatic number in full, or the one that it had if it is deleted.
+func (s *Session) number(n model.Node) string {
 	number := s.doc.Number(n)
 	if number.Marker == "" && !s.doc.IsNew(n) && s.doc.Deleted(n) {
 		number = s.original.Number(n)

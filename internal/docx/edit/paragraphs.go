@@ -120,6 +120,8 @@ func (s *Session) pattern(at place, args insertArgs) (*model.Paragraph, error) {
 	return s.doc.Paragraph(at.anchor), nil
 }
 
+var typedMarker = regexp.MustCompile(`^(•|\(?\w{1,4}\)|\w{1,4}\.[\d.]*)[ \t]+`)
+
 func (s *Session) insertParagraph(at place, pattern *model.Paragraph, line string) (model.Node, error) {
 	if _, level, listed := s.doc.Lists().Resolve(pattern.Numbering()); listed && strings.HasPrefix(line, "\t") {
 		text := strings.TrimLeft(line, "\t")
@@ -131,12 +133,9 @@ func (s *Session) insertParagraph(at place, pattern *model.Paragraph, line strin
 	}
 	n := s.doc.Insert(at.parent, at.next, s.newParagraph(pattern, line))
 	// Models often type the number that they expect, which would then show twice.
-	if marker := s.doc.Number(n).Marker; marker != "" {
-		for _, typed := range []string{marker, strings.TrimSuffix(marker, ".") + ".", strings.TrimSuffix(marker, ".")} {
-			if rest, ok := strings.CutPrefix(line, typed); ok && rest != strings.TrimLeft(rest, " \t") && strings.ContainsAny(typed, ".)•") {
-				s.doc.SetSource(n, s.newParagraph(pattern, strings.TrimLeft(rest, " \t")))
-				break
-			}
+	if typed := typedMarker.FindStringSubmatch(line); typed != nil {
+		if marker := s.doc.Number(n).Marker; strings.TrimSuffix(marker, ".") == strings.TrimSuffix(typed[1], ".") {
+			s.doc.SetSource(n, s.newParagraph(pattern, line[len(typed[0]):]))
 		}
 	}
 	return n, nil

@@ -81,7 +81,7 @@ func (s *Session) between(doc *model.Document, lines []view.Line, from, to strin
 			return nil, err
 		}
 		if doc.ByID(to) == 0 {
-			last = endOfClause(doc, order, last)
+			last = s.endOfClause(doc, order, last)
 		}
 	}
 	if last < first {
@@ -95,11 +95,15 @@ func (s *Session) between(doc *model.Document, lines []view.Line, from, to strin
 }
 
 // endOfClause is the place in order of the last paragraph of the clause that starts at i.
-func endOfClause(doc *model.Document, order []model.Node, i int) int {
-	clause := doc.Number(order[i])
+func (s *Session) endOfClause(doc *model.Document, order []model.Node, i int) int {
+	clause, typed := doc.Number(order[i]), s.clause(order[i])
 	for ; i+1 < len(order) && doc.StoryOf(order[i+1]).Root == doc.StoryOf(order[i]).Root; i++ {
 		next := doc.Number(order[i+1])
-		if next.Marker != "" && !next.Bullet && next.Level <= clause.Level && (next.NumID == clause.NumID || !strings.HasPrefix(next.Marker, "(")) {
+		if clause.Marker == "" {
+			if other := s.clause(order[i+1]); other != "" && !strings.HasPrefix(other, typed+".") && !strings.HasPrefix(next.Marker, "(") {
+				break
+			}
+		} else if next.Marker != "" && !next.Bullet && next.Level <= clause.Level && (next.NumID == clause.NumID || !strings.HasPrefix(next.Marker, "(")) {
 			break
 		}
 	}

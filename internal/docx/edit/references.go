@@ -30,7 +30,7 @@ func (s *Session) insertCrossReference(args crossReferenceArgs) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if s.clause(target) == "" {
+	if s.number(target) == "" {
 		return "", fmt.Errorf("%s has no automatic number to refer to", doc.ID(target))
 	}
 	switch typed := citation.Find(doc.Text(h.node)[h.From:h.To]); len(typed) {
@@ -42,7 +42,7 @@ func (s *Session) insertCrossReference(args crossReferenceArgs) (string, error) 
 	}
 	code := " REF " + s.bookmark(target) + ` \w \h `
 	p := doc.Paragraph(h.node).Copy()
-	s.writer.Replace(p, redline.Replacement{From: h.From, To: h.To, Content: field(code, s.clause(target))})
+	s.writer.Replace(p, redline.Replacement{From: h.From, To: h.To, Content: field(code, s.number(target))})
 	s.writer.Commit(h.node, p)
 	return "Inserted the cross-reference in " + s.showChanges(h.node), nil
 }
@@ -247,7 +247,7 @@ func (s *Session) fateOf(n model.Node, c citation.Citation) string {
 	// Schedules count from 1 again, and a reference most likely means the nearest.
 	target := slices.MinFunc(meant, func(a, b model.Node) int { return int(max(a-n, n-a) - max(b-n, n-b)) })
 	now := s.successor(target)
-	if now != 0 && citation.Normal(s.clause(now)) == c.Number {
+	if now != 0 && citation.Normal(s.number(now)) == c.Number {
 		return ""
 	}
 	p := s.doc.Paragraph(n).Copy()
@@ -258,10 +258,10 @@ func (s *Session) fateOf(n model.Node, c citation.Citation) string {
 		return ""
 	case now == 0:
 		return "meant " + s.doc.ID(target) + ", which is deleted"
-	case s.clause(now) == "":
+	case s.number(now) == "":
 		return "meant " + s.doc.ID(now) + ", which has no number now"
 	}
-	return "meant " + s.doc.ID(now) + ", which is now " + s.clause(now)
+	return "meant " + s.doc.ID(now) + ", which is now " + s.number(now)
 }
 
 // successor is the paragraph that stands for one of the original's: itself, its

@@ -365,3 +365,13 @@ func TestCommentOutsideTheBodyGoesOnItsHost(t *testing.T) {
 	j.do("add_comment", `{"find": "Boxed", "text": "Needed?"}`)
 	has(t, j.do("list_changes", `{"author": "Docket"}`), "in p3 (1.1): [comment", `On the footnote " Counted from the due date.": Fairer.`, "in p10: [comment")
 }
+
+func TestTypedClauseNumbersNameParagraphs(t *testing.T) {
+	j := start(t, Body(P("2.\tFees"), P("2.1\tPay on time"), P("30 days is on time"), P("2.10 Interest"), P("3.\tTerm"), P("1.5% a month")))
+	if got := j.do("read", `{"from": "2.1"}`); got != "p2| 2.1\tPay on time\np3| 30 days is on time" {
+		t.Errorf("clause 2.1 is %q", got)
+	}
+	lacks(t, j.do("read", `{"from": "2"}`), "Term")
+	j.do("delete_paragraphs", `{"paragraphs": ["2.10", "p6"]}`)
+	j.marks("p4 (2.10) delete paragraph: [-2.10 Interest-]", "p6 delete paragraph: [-1.5% a month-]")
+}

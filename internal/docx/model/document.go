@@ -157,16 +157,14 @@ func (d *Document) loadStory(kind, part string) error {
 // counting on from it could overflow is out of the way already.
 func (d *Document) reserveIDs(source string) {
 	for {
-		i := strings.Index(source, "id=")
-		if i < 0 || i+4 > len(source) {
+		i := strings.Index(source, "w:id")
+		if i < 0 {
 			return
 		}
-		ours := strings.HasSuffix(source[:i], "w:")
-		source = source[i+4:]
-		if end := strings.IndexAny(source, `"'`); ours && end > 0 {
-			if id, err := strconv.Atoi(source[:end]); err == nil && id < 2_000_000_000 {
-				d.nextID = max(d.nextID, id+1)
-			}
+		source = strings.TrimLeft(source[i+len("w:id"):], "=\"' \t\r\n")
+		digits := source[:len(source)-len(strings.TrimLeft(source, "0123456789"))]
+		if id, err := strconv.Atoi(digits); err == nil && id < 2_000_000_000 {
+			d.nextID = max(d.nextID, id+1)
 		}
 	}
 }

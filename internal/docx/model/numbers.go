@@ -60,7 +60,7 @@ func (d *Document) Number(paragraph Node) numbering.Number {
 }
 
 func (d *Document) inList(paragraph Node) bool {
-	_, _, listed := d.Lists().Resolve(d.Paragraph(paragraph).Numbering())
+	_, _, listed := d.Lists().Resolve(d.parse(paragraph).numbering)
 	return listed
 }
 
@@ -69,15 +69,15 @@ func (d *Document) count() map[Node]numbering.Number {
 	for _, story := range d.stories {
 		main, boxes := d.Lists().NewCounter(), d.Lists().NewCounter()
 		for n := range d.Paragraphs(story.Root) {
-			p := d.Paragraph(n)
-			if p.MarkDeleted() || d.Deleted(n) || p.onlyEndsSection() {
+			parsed := d.parse(n)
+			if !d.inList(n) || parsed.markDeleted || d.Deleted(n) || parsed.paragraph.onlyEndsSection() {
 				continue
 			}
 			counter := main
 			if d.Ancestor(n, "w:txbxContent") != 0 {
 				counter = boxes
 			}
-			if number := counter.Next(p.Numbering()); number.NumID != "" {
+			if number := counter.Next(parsed.numbering); number.NumID != "" {
 				of[n] = number
 			}
 		}
@@ -88,7 +88,7 @@ func (d *Document) count() map[Node]numbering.Number {
 // onlyEndsSection reports whether the paragraph is nothing but a section break,
 // which Word does not number whatever its style.
 func (p *Paragraph) onlyEndsSection() bool {
-	return ooxml.Child(p.Properties, "w:sectPr") != "" && !p.HasContent()
+	return !p.HasContent() && ooxml.Child(p.Properties, "w:sectPr") != ""
 }
 
 // recount drops the numbers if adding, changing or removing n could change them.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/docx/numbering"
 	"docket/internal/docx/ooxml"
 )
 
@@ -178,7 +179,10 @@ func (p *Paragraph) Marks() []*Revision { return Marks(ooxml.Child(p.Properties,
 
 // MarkDeleted reports whether the paragraph's mark is deleted or moved away, so
 // that what is left of it will join the next.
-func (p *Paragraph) MarkDeleted() bool { return slices.ContainsFunc(p.Marks(), (*Revision).Removes) }
+func (p *Paragraph) MarkDeleted() bool {
+	possible := strings.Contains(p.Properties, "<w:del") || strings.Contains(p.Properties, "<w:moveFrom")
+	return possible && slices.ContainsFunc(p.Marks(), (*Revision).Removes)
+}
 
 // HasContent reports whether any content of the paragraph is not deleted.
 func (p *Paragraph) HasContent() bool {
@@ -243,13 +247,16 @@ var characters = map[string]string{"w:tab": "\t", "w:br": "\n", "w:cr": "\n", "w
 type parsedParagraph struct {
 	paragraph *Paragraph
 	text      string
+	// These save taking the properties apart each time that the lists are counted.
+	numbering   numbering.Paragraph
+	markDeleted bool
 }
 
 func (d *Document) parse(n Node) *parsedParagraph {
 	b := d.links[n].block
 	b.parsed.Do(func() {
 		p := ParseParagraph(b.start)
-		b.parsedParagraph = &parsedParagraph{p, p.Text()}
+		b.parsedParagraph = &parsedParagraph{p, p.Text(), p.Numbering(), p.MarkDeleted()}
 	})
 	return b.parsedParagraph
 }
@@ -268,7 +275,7 @@ func (d *Document) SetParagraph(n Node, p *Paragraph) { d.SetSource(n, d.Format(
 // deleted row, cell or text box.
 func (d *Document) Deleted(n Node) bool {
 	if d.Name(n) == "w:p" {
-		if p := d.Paragraph(n); !p.HasContent() && p.MarkDeleted() {
+		if parsed := d.parse(n); parsed.markDeleted && !parsed.paragraph.HasContent() {
 			return true
 		}
 	}

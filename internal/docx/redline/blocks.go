@@ -36,13 +36,17 @@ func (w Writer) DeleteBlocks(blocks []model.Node) {
 		spellOutFields(copies[i], func(model.Field) bool { return true })
 	}
 	kept := unpairedFieldPieces(copies)
+	var before model.Node // the last block before this one that remains
 	for i, n := range paragraphs {
 		p := copies[i]
+		if i == 0 || doc.BlockBefore(n) != paragraphs[i-1] || !w.gone(paragraphs[i-1]) {
+			before = w.Remaining(n, doc.BlockBefore)
+		}
 		w.Delete(p, func(k int) bool {
 			return (p.Pieces[k].IsContent() || w.Inserted(p.Pieces[k].Insertion())) && !kept[place{i, k}]
 		})
 		w.TagControls(p, "w:customXmlDelRange", func(*model.Wrapper) bool { return true })
-		if !p.MarkDeleted() && !w.needsMark(n) {
+		if !p.MarkDeleted() && !w.needsMark(n, before) {
 			MarkParagraph(p, w.deletion("w:del", p.Marks()...))
 		}
 		w.set(n, p)
@@ -52,11 +56,11 @@ func (w Writer) DeleteBlocks(blocks []model.Node) {
 
 // needsMark reports whether a paragraph's mark must stay though its content goes:
 // it ends a section, ends text that is joined to it, or keeps two tables apart.
-func (w Writer) needsMark(n model.Node) bool {
+// before is the block that remains before it.
+func (w Writer) needsMark(n, before model.Node) bool {
 	doc := w.Doc
-	before, after := w.Remaining(n, doc.BlockBefore), w.Remaining(n, doc.BlockAfter)
 	return ooxml.Child(doc.Paragraph(n).Properties, "w:sectPr") != "" || w.RunsOn(before) ||
-		doc.Name(before) == "w:tbl" && doc.Name(after) == "w:tbl"
+		doc.Name(before) == "w:tbl" && doc.Name(w.Remaining(n, doc.BlockAfter)) == "w:tbl"
 }
 
 // Remaining is the nearest block, going by step from n, that is not deleted.

@@ -1,0 +1,29 @@
+package edit_test
+
+import (
+	"testing"
+
+	. "docket/internal/docx/docxtest"
+	"docket/internal/docx/edit"
+	"docket/internal/docx/edit/edittest"
+	"docket/internal/testenv"
+)
+
+// BenchmarkLongestContract is for profiling. bench/word has the figures to quote.
+func BenchmarkLongestContract(b *testing.B) {
+	file := Read(b, testenv.Shared(b, "data", "docx", "contracts", "ccs-rm3830-service-requirements-and-standards.docx"))
+	var steps []edit.Step
+	for _, r := range edittest.Replacements(Open(b, file), 20) {
+		steps = append(steps, r.Step())
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		s := edit.New(Open(b, file), options)
+		if _, err := s.Apply(b.Context(), steps); err != nil {
+			b.Fatal(err)
+		}
+		if _, err := s.Redline(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
