@@ -21,7 +21,7 @@ const setup = JSON.parse(process.argv[2]);
 export async function journey(steps, viewport = { width: 1366, height: 820 }) {
   const browser = await chromium.launch({ executablePath: setup.chromium, args: ["--disable-gpu", "--disable-quic"] });
   const context = await browser.newContext({ baseURL: setup.url, viewport, reducedMotion: "reduce", locale: "en-US" });
-  context.setDefaultTimeout(90_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
   /** @type {string[]} */
   const faults = [];
   await context.route((url) => url.origin !== setup.url, (route) => {
@@ -53,12 +53,20 @@ export async function journey(steps, viewport = { width: 1366, height: 820 }) {
  * @param {string} name Names the state, in a failure and for its screenshot.
  */
 export async function inspect(page, name) {
-  await screenshot(page, name);
+  await fits(page, name);
   if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
   /** @type {import("axe-core").AxeResults} */
   const { violations } = await page.evaluate(`axe.run({ resultTypes: ["violations"], preload: false })`);
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), [], `axe, on ${name}`);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+async function fits(page, name) {
+  await screenshot(page, name);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is wider than the window`);
 }
 
@@ -66,7 +74,7 @@ export async function inspect(page, name) {
  * @param {Page} page
  * @param {string} name
  */
-async function screenshot(page, name) {
+export async function screenshot(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }
 
@@ -80,4 +88,38 @@ export async function save(page, name, action) {
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);
   await download.saveAs(name);
   return download.suggestedFilename();
+}
+
+/**
+ * Tells the Go test that the script has got to a step.
+ * @param {string} step
+ */
+export const reached = (step) => console.log(`reached: ${step}`);
+
+/**
+ * Clicks the first button, link or tab of a name.
+ * @param {Page | import("playwright-core").Locator} within
+ * @param {string | RegExp} name
+ * @param {"button" | "link" | "tab"} [role]
+ */
+export const press = (within, name, role = "button") => within.getByRole(role, { name, exact: true }).first().click();
+
+/**
+ * Waits until some words are shown.
+ * @param {Page | import("playwright-core").Locator} within
+ * @param {string | RegExp} text
+ */
+export const see = (within, text) => within.getByText(text).filter({ visible: true }).first().waitFor();
+
+/**
+ * Inspects the page at a task pane's width too.
+ * @param {Page} page
+ * @param {string} name
+ */
+export async function inspectBothWidths(page, name) {
+  const wide = /** @type {{width: number, height: number}} */ (page.viewportSize());
+  await inspect(page, name);
+  await page.setViewportSize({ width: 380, height: 1100 });
+  await fits(page, `${name}-narrow`);
+  await page.setViewportSize(wide);
 }

@@ -95,7 +95,7 @@ export function form(label, submit, ...children) {
   const onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) element.requestSubmit();
   };
-  const element = h("form", { class: "stack", onsubmit, onkeydown }, children, problem, h("div", "row", send));
+  const element = h("form", { class: "stack", onsubmit, onkeydown, oninput: () => fill(problem) }, children, problem, h("div", "row", send));
   return element;
 }
 

@@ -6,9 +6,9 @@ import { failure, fill, h } from "../shared/dom.js";
 /**
  * A place to drop or choose files. Each is stored as soon as it is given.
  * @param {string} label
- * @param {{hint?: string, accept?: string, multiple?: boolean, slim?: boolean, onchange?: () => void}} [options]
+ * @param {{hint?: string, accept?: string, multiple?: boolean, slim?: boolean, samples?: string[]}} [options]
  */
-export function filePicker(label, { hint, accept, multiple = false, slim = false, onchange } = {}) {
+export function filePicker(label, { hint, accept, multiple = false, slim = false, samples = [] } = {}) {
   /** @type {StoredFile[]} */
   let files = [];
   let storing = Promise.resolve();
@@ -19,7 +19,6 @@ export function filePicker(label, { hint, accept, multiple = false, slim = false
     files = next;
     fill(list, files.map((file) => h("li", {}, h("span", {}, file.name),
       h("button", { type: "button", class: "plain small", "aria-label": `Remove ${file.name}`, onclick: () => remove(file) }, "×"))));
-    onchange?.();
   }
   /** @param {StoredFile} file */
   function remove(file) {
@@ -54,9 +53,11 @@ export function filePicker(label, { hint, accept, multiple = false, slim = false
     },
   }, input, h("strong", {}, label), h("small", {}, hint ?? (multiple ? "Drop files here, or choose them" : "Drop a file here, or choose one")));
 
+  const offers = samples.map((path) =>
+    h("button", { type: "button", class: "plain small", onclick: () => add(async () => [await storeSample(path)]) }, path.split("/").pop()));
+
   return {
-    element: h("div", "picker stack", zone, list, state),
-    add,
+    element: h("div", "picker stack", zone, offers.length > 0 && h("div", "row samples", h("small", {}, "Samples:"), offers), list, state),
     clear: () => set([]),
     /** The files, once those on their way have arrived. */
     files: () => storing.then(() => files),
@@ -79,13 +80,3 @@ export async function samplesIn(folder, extension) {
  * @returns {Promise<StoredFile>}
  */
 export const storeSample = (path) => post(`/api/v1/samples/${path}`);
-
-/**
- * Buttons that put a sample in a picker.
- * @param {string[]} paths
- * @param {ReturnType<typeof filePicker>} picker
- */
-export function sampleButtons(paths, picker) {
-  return paths.length > 0 && h("div", "row samples", h("small", {}, "Samples:"), paths.map((path) =>
-    h("button", { type: "button", class: "plain small", onclick: () => picker.add(async () => [await storeSample(path)]) }, path.split("/").pop())));
-}

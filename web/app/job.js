@@ -3,7 +3,7 @@
 import { activity } from "../shared/activity.js";
 import { followJob, post, url } from "../shared/api.js";
 import { failure, field, fill, h } from "../shared/dom.js";
-import { cost, number, plural, sentence, tokens } from "../shared/format.js";
+import { capitalised, cost, number, plural, sentence, tokens } from "../shared/format.js";
 import { button, confirmFirst } from "./controls.js";
 import { go, redraw } from "./screen.js";
 
@@ -62,8 +62,9 @@ function askForBudget({ limits }, resume) {
  * Follows a job that is not done, and draws the screen again when it ends.
  * @param {Job} job
  * @param {AbortSignal} signal
+ * @param {(name: string) => string} [nameOf] Names its agents.
  */
-export function jobPanel(job, signal) {
+export function jobPanel(job, signal, nameOf) {
   const [state, controls, body, outage] = [h("div", { class: "row", role: "status" }), h("div", "row"), h("div", "stack"), h("div")];
   let drawn = "";
   /** @param {Job} now */
@@ -75,7 +76,7 @@ export function jobPanel(job, signal) {
     }
     drawn = now.state;
     fill(outage);
-    fill(body, standing(now), h("small", {}, spending(now)));
+    fill(body, standing(now, nameOf), h("small", {}, spending(now)));
   }
   update(job);
   if (!hasEnded(job)) {
@@ -87,8 +88,11 @@ export function jobPanel(job, signal) {
   return h("section", { class: "card stack", "aria-label": "Job" }, h("div", "row spread", state, controls), outage, body);
 }
 
-/** @param {Job} job */
-function standing(job) {
+/**
+ * @param {Job} job
+ * @param {(name: string) => string} [nameOf]
+ */
+function standing(job, nameOf) {
   const { progress } = job;
   if (hasEnded(job)) {
     return [
@@ -97,10 +101,10 @@ function standing(job) {
     ];
   }
   return [
-    progress.phase && h("p", {}, sentence(progress.phase)),
+    progress.phase && h("p", {}, capitalised(progress.phase)),
     progressBar(job),
     progress.retrying && h("p", "notice warn", `Trying again: ${progress.retrying}`),
-    job.state === "running" && activity(progress),
+    job.state === "running" && activity(progress, nameOf),
     h("p", "quiet", "You can close this tab. The job goes on, and waits for you under Jobs."),
   ];
 }

@@ -10,7 +10,7 @@ import { table, unseen } from "./table.js";
 
 /** @type {import("./screen.js").Screen} */
 export async function jobsScreen({ signal }) {
-  const list = h("div", "card");
+  const list = h("div", "card jobs");
   let drawn = "";
   async function refresh() {
     const jobs = await withProgress(await get("/api/v1/jobs", signal), signal);

@@ -6,7 +6,7 @@ import { poll, redraw } from "../app/screen.js";
 import { table } from "../app/table.js";
 import { ApiError, download, get, url } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
-import { number, percent, plural } from "../shared/format.js";
+import { number, percent, plural, sentence } from "../shared/format.js";
 import { heatMap, intervalOf, leaderboard, rateOf } from "./rates.js";
 import { runList } from "./runs.js";
 
@@ -33,7 +33,7 @@ export async function resultsScreen({ id, query, signal }) {
     const report = await get(path, signal);
     const state = [report.runs, report.ungraded, report.missing].join();
     if (state === drawn) return;
-    [drawn, body.hidden] = [state, false];
+    [drawn, body.hidden] = [state, report.runs + report.ungraded === 0 && !!job && !hasEnded(job)];
     fill(standings, headline(report), problems(report), report.leaderboards.map(leaderboard));
     fill(audit, judges(report));
     map.update(report);
@@ -46,7 +46,7 @@ export async function resultsScreen({ id, query, signal }) {
   });
   if (job && !hasEnded(job)) poll(5000, signal, refresh);
   return page(job?.title ?? id, job?.state === "done" && h("span", "row", spending(job), jobControls(job, redraw)),
-    job && job.state !== "done" && jobPanel(job, signal), none, body);
+    job && job.state !== "done" && jobPanel(job, signal, (name) => sentence(name.replace("-", " "))), none, body);
 }
 
 /** @param {Report} report */

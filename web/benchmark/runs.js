@@ -62,7 +62,7 @@ export function runList(results, query) {
         const input = filters[name];
         const values = [...new Set(runs.map((run) => run[name]))].filter(Boolean).sort();
         const chosen = input.length > 0 ? input.value : query.get(name);
-        fill(input, [...select([["", "Any"], ...values.map((value) => /** @type {[string, string]} */ ([value, name === "area" ? areaName(value) : value]))], chosen).options]);
+        fill(input, h("option", { value: "" }, "Any"), values.map((value) => h("option", { value, selected: value === chosen }, name === "area" ? areaName(value) : value)));
       }
       draw();
     },

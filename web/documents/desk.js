@@ -56,7 +56,7 @@ export function reviewDesk(review, signal) {
     /** @param {Child[]} side */
     frame: (...side) => h("div", "desk",
       toolbar(review, decisions, cursor.step),
-      h("aside", { class: "side", "aria-label": "About this redline" }, side, legend(authors, colourOf, changes.length > 0)),
+      h("aside", { class: "side", "aria-label": "About this redline", tabindex: 0 }, side, legend(authors, colourOf, changes.length > 0)),
       text),
   };
 }

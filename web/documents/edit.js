@@ -12,7 +12,15 @@ import { report } from "./report.js";
 
 /** @import { Job } from "../shared/api.js" */
 /** @import { EditedDocument, EditResult } from "./types.js" */
-/** @typedef {{request?: string, continue?: string, author?: string, party?: string, playbook?: {name: string}}} EditInput */
+/**
+ * @typedef {object} EditInput
+ * @property {{name: string}[]} [documents]
+ * @property {string} [request]
+ * @property {{name: string, rules: {id: string, title?: string}[]}} [playbook]
+ * @property {string} [continue]
+ * @property {string} [author]
+ * @property {string} [party]
+ */
 
 /** @param {EditedDocument} edited */
 const fileOf = (edited) => (edited.error ? undefined : edited.output ?? edited.original);
@@ -21,7 +29,8 @@ const fileOf = (edited) => (edited.error ? undefined : edited.output ?? edited.o
 export async function editScreen({ id, query, signal, model }) {
   /** @type {[Job, EditInput]} */
   const [job, input] = await Promise.all([get(url`/api/v1/jobs/${id}`, signal), get(url`/api/v1/jobs/${id}/input`, signal)]);
-  if (!job.result || !hasEnded(job)) return page(job.title, input.request !== job.title && input.request, jobPanel(job, signal));
+  const title = input.documents?.map(({ name }) => name).join(", ") ?? (input.continue ? "Follow-up" : "New draft");
+  if (!job.result || !hasEnded(job)) return page(title, input.request ?? input.playbook?.name, jobPanel(job, signal, (name) => agentName(name, input)));
 
   /** @type {EditResult} */
   const result = await get(url`/api/v1/jobs/${id}/result`, signal);
@@ -36,12 +45,22 @@ export async function editScreen({ id, query, signal, model }) {
     edited?.error && failure(edited.error),
     h("div", "row", h("small", {}, spending(job)), jobControls(job, redraw)));
   const others = result.documents.length > 1 && documentList(job, result, index);
-  if (!edited || !fileOf(edited)) return page(job.title, null, h("div", "card stack", others, summary));
+  if (!edited || !fileOf(edited)) return page(title, null, h("div", "card stack", others, summary));
 
   const desk = reviewDesk(await get(url`/api/v1/reviews/${id}:${index}`, signal), signal);
   /** @param {number} i */
   const copy = (i) => (i === index ? desk.decisions.copy(false) : copyOf(`${id}:${i}`, false));
   return desk.frame(others, summary, report(edited, result.issues ?? [], desk), model && followUp(job, input, result, copy, desk.text, signal));
+}
+
+/**
+ * @param {string} name Such as "document-2", "rule-3" or "task-1.2".
+ * @param {EditInput} input
+ */
+function agentName(name, { documents, playbook }) {
+  const [, kind, place] = /^(\w+)-(?:\d+\.)?(\d+)$/.exec(name) ?? [];
+  const rule = playbook?.rules[Number(place) - 1];
+  return { document: documents?.[Number(place) - 1]?.name, rule: rule?.title ?? rule?.id, task: `Sub-agent ${place}` }[kind] ?? name;
 }
 
 /**

@@ -19,10 +19,9 @@ export function changeCard(change, marked, colour, decide) {
   }, label);
   const [accept, reject] = [choice("Accept", "accepted"), choice("Reject", "rejected")];
   const element = h("div", { class: `note ${colour}`, role: "group", "aria-label": `${sentence(change.kind)} by ${change.author}`, tabindex: -1, "data-note": change.id },
-    byline(change, change.rule ?? change.kind),
-    h("p", "words", wordsOf(marked, "remove", "del"), " ", wordsOf(marked, "add", "ins")),
+    h("p", "words", wordsOf(marked) || sentence(change.kind)),
     change.reason && h("p", {}, change.reason),
-    h("div", "row", accept, reject));
+    h("div", "verdicts", byline(change, ` · ${change.rule ?? change.kind}`), accept, reject));
   return {
     element,
     /** @param {Decision} decision */
@@ -39,15 +38,16 @@ export function changeCard(change, marked, colour, decide) {
 }
 
 /**
- * The words that a change removes, or those that it adds. The card shows two lines of them at most.
+ * The start of what a change removes and adds, to fill one line.
  * @param {Marked[]} marked
- * @param {Marked["effect"]} effect
- * @param {"ins" | "del"} tag
  */
-function wordsOf(marked, effect, tag) {
-  const pieces = marked.filter((each) => each.effect === effect && each.text);
-  const text = pieces.map(({ element, text }, i) => (i > 0 && element.previousSibling !== pieces[i - 1].element ? ` … ${text}` : text)).join("").trim();
-  return text && h(tag, {}, text.length > 60 ? `${text.slice(0, 60)}…` : text);
+function wordsOf(marked) {
+  const pieces = marked.filter(({ effect, text }) => effect !== "format" && text).slice(0, 6);
+  return pieces.length > 0 && pieces.map(({ element, effect, text = "" }, i) => {
+    const [before, last] = [element.previousSibling, pieces[i - 1]?.element];
+    const gap = before?.previousSibling === last && Number(before?.textContent?.length) < 8 ? before?.textContent : " … ";
+    return [last && before !== last && gap, h(effect === "add" ? "ins" : "del", {}, text.length > 24 && pieces.length > 1 ? `${text.slice(0, 22)}…` : text.slice(0, 60))];
+  });
 }
 
 /**
@@ -56,16 +56,16 @@ function wordsOf(marked, effect, tag) {
  */
 export function commentCard(thread, colourOf) {
   return h("div", { class: `note thread ${colourOf(thread[0].author)}`, role: "group", "aria-label": `Comment by ${thread[0].author}` },
-    thread.map((comment) => h("div", colourOf(comment.author),
-      byline(comment, comment.parent ? "reply" : comment.resolved ? "resolved" : "comment"),
-      h("p", {}, comment.text))),
+    thread.map((comment) => h("p", colourOf(comment.author),
+      byline(comment, `${comment.parent ? " replied" : " commented"}${comment.resolved ? " (resolved)" : ""}: `),
+      h("span", "said", comment.text))),
     h("small", "withdrawal", "Left out with the change that you rejected."));
 }
 
 /**
  * @param {{author: string, date?: string}} by
- * @param {string} kind
+ * @param {string} rest
  */
-function byline({ author, date }, kind) {
-  return h("p", { class: "byline", title: date && when(date) }, h("strong", {}, author || "Unknown author"), h("span", {}, kind));
+function byline({ author, date }, rest) {
+  return h("span", { class: "byline", title: date && when(date) }, h("strong", {}, author || "Unknown author"), rest);
 }

@@ -197,7 +197,7 @@ function listAt(map, key) {
  * @param {(passage: Passage) => HTMLElement[]} notesOf
  */
 export function sheet(passages, notesOf) {
-  const [usual, most, clearOfNotes, charactersPerLine, lineHeight] = [30, 60, 4, 85, 24];
+  const [usual, most, clearOfNotes, charactersPerLine, lineHeight] = [30, 80, 8, 85, 24];
   const element = h("article", { class: "sheet", "aria-label": "Document" });
   let [group, height, sinceNote] = [h("div"), 0, 0];
   for (const passage of passages) {

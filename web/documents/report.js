@@ -82,7 +82,7 @@ function ruleItem(rule, desk) {
   });
   return h("li", {},
     h("div", "finding", h("h3", {}, rule.title ?? rule.rule), h("span", `badge ${tone}`, label)),
-    rule.quote && h("blockquote", {}, rule.quote),
+    rule.quote && !rule.note?.includes(rule.quote) && h("blockquote", {}, rule.quote),
     rule.note && h("p", {}, rule.note),
     h("div", "row", placeLink(rule, desk), rule.position && h("small", {}, `Position: ${rule.position}`), accepted));
 }

@@ -1,5 +1,5 @@
 import { fold, form, page, words } from "../app/controls.js";
-import { filePicker, sampleButtons, samplesIn } from "../app/files.js";
+import { filePicker, samplesIn } from "../app/files.js";
 import { needsModel, openJob } from "../app/job.js";
 import { recentJobs } from "../app/jobs.js";
 import { get, post } from "../shared/api.js";
@@ -34,11 +34,11 @@ export async function documentsScreen({ model, signal }) {
  * @param {string[]} playbooks
  */
 function editForm(contracts, playbooks) {
-  const documents = filePicker("Word documents", { accept: ".docx", multiple: true, hint: "Drop one or several here, or choose them. With none, Docket drafts a new one." });
-  const playbook = filePicker("Playbook", { accept: ".yaml,.yml", slim: true, hint: "Your rules, as YAML" });
+  const documents = filePicker("Word documents", { accept: ".docx", multiple: true, samples: contracts, hint: "Drop one or several here, or choose them. With none, Docket drafts a new one." });
+  const playbook = filePicker("Playbook", { accept: ".yaml,.yml", slim: true, samples: playbooks, hint: "Your rules, as YAML" });
   const sources = filePicker("Sources", { multiple: true, slim: true, hint: "Term sheets, emails, price lists" });
   const template = filePicker("Template for a new draft", { accept: ".docx", slim: true });
-  const request = h("textarea", { rows: 4, placeholder: "We act for the customer. Make the liability cap mutual, and give us 45 days to pay." });
+  const request = h("textarea", { rows: 3, placeholder: "We act for the customer. Make the liability cap mutual, and give us 45 days to pay." });
   const party = h("input", { placeholder: "Customer" });
   const author = h("input", { placeholder: "Docket", value: localStorage.getItem("docket.author") });
   const urls = h("input", { placeholder: "https://…" });
@@ -55,10 +55,9 @@ function editForm(contracts, playbooks) {
     openJob(await post("/api/v1/edits", body));
   }
   return form("Start", start,
-    documents.element, sampleButtons(contracts, documents),
+    documents.element,
     field("Request", request),
-    h("div", "columns", h("div", "stack", playbook.element), sources.element),
-    sampleButtons(playbooks, playbook),
+    h("div", "columns", playbook.element, sources.element),
     fold("More options",
       h("div", "columns", field("We act for", party), field("Name on the changes", author)),
       field("Web pages as sources", urls, "Put a space between addresses."),

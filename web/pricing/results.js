@@ -3,7 +3,7 @@
 import { notices } from "../app/controls.js";
 import { table } from "../app/table.js";
 import { h } from "../shared/dom.js";
-import { money, number, sentence } from "../shared/format.js";
+import { capitalised, money, number, sentence } from "../shared/format.js";
 
 /** @import { Finding, Item, Line, Optimum } from "./types.js" */
 
@@ -22,7 +22,7 @@ function bought({ subscription: { plan, addOns, quantities } }) {
 export function optimumView({ optimal, alternatives, unpriced, unpricedItems, proven, error, notes }) {
   const others = [...(alternatives ?? []), ...(unpricedItems ?? [])];
   return h("div", "stack",
-    optimal ? bill(optimal) : h("p", "notice warn", sentence(error ?? "Nothing meets these requirements.")),
+    optimal ? bill(optimal) : h("p", "notice warn", capitalised(error ?? "Nothing meets these requirements.")),
     optimal && !proven && notices(["The solver ran out of time. This is the best that it found, and a better one may exist."]),
     others.length > 0 && itemTable(optimal ? "Other plans" : "Subscription", others),
     !!unpriced?.length && h("small", {}, `Priced on request, and so not ranked: ${unpriced.join(", ")}.`),

@@ -1,5 +1,5 @@
 import { button, form, page, section, words } from "../app/controls.js";
-import { filePicker, sampleButtons, samplesIn } from "../app/files.js";
+import { filePicker, samplesIn } from "../app/files.js";
 import { needsModel, openJob } from "../app/job.js";
 import { recentJobs } from "../app/jobs.js";
 import { go } from "../app/screen.js";
@@ -25,13 +25,13 @@ export async function pricingScreen({ model, signal }) {
 
 /** @param {string[]} samples */
 function askForm(samples) {
-  const picker = filePicker("Pricing files", { accept: ".yml,.yaml", multiple: true, hint: "Drop Pricing2Yaml files here, one for each product, or choose them" });
+  const picker = filePicker("Pricing files", { accept: ".yml,.yaml", multiple: true, samples, hint: "Drop Pricing2Yaml files here, one for each product, or choose them" });
   const urls = h("input", { placeholder: "https://example.com/pricing" });
   const question = h("textarea", { rows: 3, required: true, placeholder: "What is the cheapest way to get single sign-on and 300 GB for 20 people?" });
   const element = form("Ask", async () => {
     const pricings = [...(await picker.files()).map((file) => ({ file })), ...words(urls).map((url) => ({ url }))];
     openJob(await post("/api/v1/pricing/ask", { question: question.value, pricings }));
-  }, picker.element, sampleButtons(samples, picker), field("Pricing pages", urls, "Put a space between addresses."), field("Question", question));
+  }, picker.element, field("Pricing pages", urls, "Put a space between addresses."), field("Question", question));
   element.lastElementChild?.append(button("Explore without a model", async () => {
     const files = await picker.files();
     if (files.length === 0) throw new Error("Add a pricing file first. A pricing page becomes one when you ask about it.");

@@ -56,4 +56,7 @@ export function cost(usage) {
  * A name from the API as the start of a sentence: "needs_person" is "Needs person".
  * @param {string} name
  */
-export const sentence = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const sentence = (name) => capitalised(name.replaceAll("_", " "));
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
