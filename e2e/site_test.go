@@ -5,11 +5,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"log/slog"
 	"mime/multipart"
 	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"go.temporal.io/sdk/log"
 
 	"docket/internal/harness"
 	"docket/internal/llm/llmtest"
@@ -40,6 +43,9 @@ func (s site) withModel(script func(llmtest.Request) llmtest.Reply) (site, *llmt
 }
 
 const testKey = "sk-test-5f1c0de7"
+
+// quiet is a logger for the Temporal SDK.
+var quiet = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
 
 func (s site) check(err error) {
 	s.t.Helper()
