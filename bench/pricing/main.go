@@ -48,11 +48,11 @@ func generated() error {
 	} {
 		document, start := analyst.Upload("generated", pricingtest.Large(1, 200, c.rules)), time.Now()
 		count, err := analyst.Subscriptions(context.Background(), document, schemas.PricingQuery{Filters: c.filters}, solve.Page{})
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
+		if digits := count.CardinalityText; err == nil {
+			fmt.Printf("| %s | %s.%se%d | %s ", c.name, digits[:1], digits[1:3], len(digits)-1, duration(time.Since(start).Seconds()))
+		} else {
+			fmt.Printf("| %s | not counted | %v ", c.name, err)
 		}
-		digits := count.CardinalityText
-		fmt.Printf("| %s | %s.%se%d | %s ", c.name, digits[:1], digits[1:3], len(digits)-1, duration(time.Since(start).Seconds()))
 		for _, objective := range []string{schemas.Minimize, schemas.Maximize} {
 			start := time.Now()
 			best, err := analyst.Optimal(context.Background(), document, schemas.PricingQuery{Filters: c.filters, Objective: objective})

@@ -314,7 +314,7 @@ func mathFunction(name string, arguments []any) (any, error) {
 		}
 	}
 	if len(numbers) == 0 {
-		return nil, fmt.Errorf("Math.%.40s is given no number", name)
+		return nil, fmt.Errorf("the function Math.%.40s is given no number", name)
 	}
 	switch x := numbers[0]; {
 	case name == "min":
@@ -336,5 +336,5 @@ func mathFunction(name string, arguments []any) (any, error) {
 	case name == "pow" && len(numbers) == 2:
 		return arithmetic("**", x, numbers[1])
 	}
-	return nil, fmt.Errorf("Math.%.40s is not allowed in a price", name)
+	return nil, fmt.Errorf("the function Math.%.40s is not allowed in a price", name)
 }

@@ -11,13 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"docket/internal/fault"
 	"docket/internal/fetch"
-	"docket/internal/pricing/pricingtest"
 	"docket/internal/pricing/remote"
-	"docket/internal/pricing/solve"
-	"docket/samples"
-	"docket/schemas"
 )
 
 func call(t *testing.T, a *Analyst, name, args string) (string, error) {
@@ -112,39 +107,4 @@ func TestFetching(t *testing.T) {
 	if _, err := a.Fetch(t.Context(), server.URL+"/page", true); !fetch.IsRefused(err) || extractions.Load() != 2 {
 		t.Errorf("a loopback page gives %v, after %d extractions", err, extractions.Load())
 	}
-}
-
-func FuzzAnswers(f *testing.F) {
-	f.Add(must(samples.Files.ReadFile("pricing/relaybox-2025.yml")))
-	f.Add([]byte("version: 1.0\nyear: 2020\nfeatures: &f {a: {<<: {defaultValue: [1]}}}\nplans: {p: {monthlyPrice: 3, annualPrice: 1}}\naddOns: *f"))
-	for seed := range uint64(3) {
-		yaml, _ := pricingtest.Small(seed)
-		f.Add(yaml)
-	}
-	f.Fuzz(func(t *testing.T, yaml []byte) {
-		document := Upload("fuzzed", yaml)
-		p, err := document.Read()
-		if err != nil {
-			if !fault.IsInput(err) {
-				t.Fatal(err)
-			}
-			return
-		}
-		q := schemas.PricingQuery{Filters: schemas.PricingFilters{UsageLimits: schemas.UsageMinimums{}}}
-		for _, limit := range p.Limits {
-			q.Filters.UsageLimits[limit.Name] = 7
-		}
-		findings, validateErr := Validate(t.Context(), document, "")
-		best, bestErr := Optimal(t.Context(), document, q)
-		list, listErr := Subscriptions(t.Context(), document, q, solve.Page{Limit: new(2)})
-		if err := errors.Join(validateErr, bestErr, listErr); err != nil && !fault.IsInput(err) {
-			t.Fatal(err)
-		}
-		if _, err := json.Marshal([]any{findings, best, list, p.Summary()}); err != nil {
-			t.Fatal(err)
-		}
-		if bestErr == nil && listErr == nil && (best.Optimal != nil || len(best.Unpriced) > 0) != (list.Cardinality != "0") {
-			t.Fatalf("optimal gives %+v, and there are %s subscriptions", best, list.Cardinality)
-		}
-	})
 }

@@ -34,12 +34,18 @@ func newShortClock(ctx context.Context) *clock {
 }
 
 func (c *clock) stopped() bool {
-	if c.ticks++; c.ticks%256 == 0 && c.err == nil {
+	c.spend(1)
+	return c.err != nil
+}
+
+// spend counts small steps of work, and looks at the time once in a few hundred.
+func (c *clock) spend(steps int) {
+	if c.ticks += steps; c.ticks >= 256 && c.err == nil {
+		c.ticks = 0
 		if c.err = c.ctx.Err(); c.err == nil && time.Now().After(c.deadline) {
 			c.err = limitError{fmt.Sprintf("its time limit of %s", TimeLimit.Get()), TimeLimit.Name}
 		}
 	}
-	return c.err != nil
 }
 
 // limitError says that a question is too hard for the time or memory allowed.

@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math/big"
 	"math/bits"
@@ -104,32 +103,35 @@ func (s *sweep) run() ([]uint64, error) {
 // follow moves rows along an edge, which takes an add-on unless that is -1, and
 // merges them with the rows that the node at its end has already.
 func (s *sweep) follow(rows, had []uint64, to *node, cost int64, addOn int) []uint64 {
-	merged, earlier := s.reserve(len(rows)+len(had)), had
-	moved, settled := make(row, s.width), make(set, s.width-2)
-	for ; len(rows) > 0 && !s.stopped(); rows = rows[s.width:] {
-		copy(moved, rows)
-		if moved[0] += uint64(cost); addOn >= 0 {
-			if moved[1]++; !s.counting {
-				moved.tail().add(addOn)
-			}
-		}
-		switch some, all := s.within.reach(to, moved.cost(), moved.size()); {
+	width, within := s.width, s.within
+	merged, earlier, settled := s.reserve(len(rows)+len(had)), had, make(set, width-2)
+	taken := uint64(min(addOn+1, 1))
+	for s.spend(len(rows) / width); len(rows) > 0; rows = rows[width:] {
+		movedCost, movedSize := rows[0]+uint64(cost), rows[1]+taken
+		switch some, all := within.reach(to, int64(movedCost), int(movedSize)); {
 		case !some:
 			continue
 		case all && s.counting:
-			addCount(settled, moved.tail())
+			addCount(settled, rows[2:width])
 			continue
 		}
-		before := 0
-		for before < len(had) && s.compare(had[before:], moved) < 0 {
-			before += s.width
+		key, before := s.key(movedCost, movedSize), 0
+		for before < len(had) && s.key(had[before], had[before+1]).less(key) {
+			before += width
 		}
-		merged, had = append(merged, had[:before]...), had[before:]
-		if len(had) > 0 && s.compare(had, moved) == 0 {
-			s.combine(moved, had[:s.width])
-			had = had[s.width:]
+		if before > 0 {
+			merged, had = append(merged, had[:before]...), had[before:]
 		}
-		merged = append(merged, moved...)
+		merged = merged[:len(merged)+width]
+		moved := row(merged[len(merged)-width:])
+		copy(moved[2:], rows[2:])
+		if moved[0], moved[1] = movedCost, movedSize; addOn >= 0 && !s.counting {
+			moved.tail().add(addOn)
+		}
+		if len(had) > 0 && s.key(had[0], had[1]) == key {
+			s.combine(moved, had[:width])
+			had = had[width:]
+		}
 	}
 	if settled.size() > 0 {
 		paths := countOf(settled)
@@ -140,14 +142,19 @@ func (s *sweep) follow(rows, had []uint64, to *node, cost int64, addOn int) []ui
 	return merged
 }
 
-func (s *sweep) compare(a, b row) int {
-	switch {
-	case s.byCost && a[0] != b[0]:
-		return cmp.Compare(a[0], b[0])
-	case s.bySize:
-		return cmp.Compare(a[1], b[1])
+// key is what tells rows apart.
+type key struct{ cost, size uint64 }
+
+func (a key) less(b key) bool { return a.cost < b.cost || a.cost == b.cost && a.size < b.size }
+
+func (s *sweep) key(cost, size uint64) (k key) {
+	if s.byCost {
+		k.cost = cost
 	}
-	return 0
+	if s.bySize {
+		k.size = size
+	}
+	return k
 }
 
 func (s *sweep) combine(into, other row) {
