@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"docket/internal/docx/model"
-	"docket/internal/docx/ooxml"
 	"docket/internal/docx/revisions"
 	"docket/schemas"
 )
@@ -100,6 +99,7 @@ type hunk struct {
 	from, newFrom int // in bytes of before and after
 	old, new      string
 	ids           []string
+	objects       []string // what it does that its text does not show
 }
 
 func summarize(p *model.Paragraph, owns revisions.Selector) summary {
@@ -117,6 +117,9 @@ func summarize(p *model.Paragraph, owns revisions.Selector) summary {
 			}
 			h := &sum.hunks[len(sum.hunks)-1]
 			h.old, h.new = h.old+old, h.new+new
+			if object := describeObject(piece); object != "" && owns(insertion) != owns(deletion) {
+				h.objects = append(h.objects, map[bool]string{true: "adds ", false: "removes "}[owns(insertion)]+object)
+			}
 			for _, r := range []*model.Revision{insertion, deletion} {
 				if owns(r) && !slices.Contains(h.ids, r.ID) {
 					h.ids = append(h.ids, r.ID)
@@ -263,6 +266,9 @@ func (g *generator) paragraph(n model.Node) {
 			e.Hunks = append(e.Hunks, schemas.Hunk{Offset: utf8.RuneCountInString(sum.before[:h.from]), Old: h.old, New: h.new})
 		}
 		g.add(e, h.ids...)
+		for _, object := range h.objects {
+			addDetail(&e.Edit, object)
+		}
 		for _, id := range h.ids {
 			done[id] = true
 		}
@@ -273,9 +279,7 @@ func (g *generator) paragraph(n model.Node) {
 		} else if !done[r.ID] {
 			e := use(r.ID, schemas.EditFormat)
 			g.add(e, r.ID)
-			if detail := g.describeFormatting(p, r); !strings.Contains(e.Detail, detail) {
-				e.Detail = strings.TrimPrefix(e.Detail+"; "+detail, "; ")
-			}
+			addDetail(&e.Edit, g.describeFormatting(p, r))
 		}
 	}
 }
@@ -285,49 +289,4 @@ func joinTexts(a, b string) string {
 		return a + b
 	}
 	return a + " | " + b
-}
-
-var propertyNames = map[string]string{
-	"w:b": "bold", "w:i": "italic", "w:u": "underline", "w:strike": "strike", "w:caps": "capitals", "w:vertAlign": "script",
-	"w:rFonts": "font", "w:sz": "size", "w:color": "colour", "w:highlight": "highlight", "w:rStyle": "style", "w:pStyle": "style",
-	"w:numPr": "numbering", "w:jc": "alignment", "w:ind": "indent", "w:spacing": "spacing", "w:keepNext": "keep with next",
-	"w:pageBreakBefore": "page break before",
-}
-
-// describeFormatting says in words what a change of properties in a paragraph changed.
-func (g *generator) describeFormatting(p *model.Paragraph, r *model.Revision) string {
-	name := strings.TrimSuffix(r.Name, "Change")
-	properties, words := p.Properties, ""
-	for _, piece := range p.Pieces {
-		if ooxml.Attr(ooxml.Child(piece.Properties(), r.Name), "w:id") == r.ID {
-			properties, words = piece.Properties(), words+piece.Text
-		}
-	}
-	if ooxml.Attr(ooxml.Child(properties, r.Name), "w:id") != r.ID {
-		return ""
-	}
-	former := g.writer.Former(name, properties)
-	var changes []string
-	for property := range ooxml.Children("<all>" + ooxml.Content(properties) + ooxml.Content(former) + "</all>") {
-		now, change := ooxml.Child(properties, property), propertyNames[property]
-		switch value := cmp.Or(ooxml.Attr(now, "w:val"), ooxml.Attr(now, "w:ascii")); {
-		case change == "" || now == ooxml.Child(former, property):
-			continue
-		case !ooxml.On(now):
-			change = "no " + change
-		case change == "style":
-			change += " " + g.doc.Styles().Name(value)
-		case change == "size":
-			change += " " + strconv.FormatFloat(float64(ooxml.Twips(value))/2, 'g', -1, 64)
-		case value != "" && change != "underline":
-			change += " " + value
-		}
-		if !slices.Contains(changes, change) {
-			changes = append(changes, change)
-		}
-	}
-	if words != "" {
-		return quoted(words) + ": " + strings.Join(changes, ", ")
-	}
-	return strings.Join(changes, ", ")
 }

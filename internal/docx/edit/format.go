@@ -240,6 +240,14 @@ func (s *Session) reformat(paragraphs []model.Node, done string, wanted func(mod
 	return done + " " + s.names(changed) + ".", nil
 }
 
+// sides are the file's words for left and right.
+func (s *Session) sides() (left, right string) {
+	if s.doc.Strict() {
+		return "start", "end"
+	}
+	return "left", "right"
+}
+
 // layout returns paragraph properties with the arguments set.
 func (s *Session) layout(args formatParagraphsArgs, properties string) string {
 	set := func(name string, attrs ...string) {
@@ -252,10 +260,7 @@ func (s *Session) layout(args formatParagraphsArgs, properties string) string {
 		}
 		properties = ooxml.SetChild(properties, "w:pPr", element)
 	}
-	left, right := "left", "right"
-	if s.doc.Strict() {
-		left, right = "start", "end"
-	}
+	left, right := s.sides()
 	if args.Align != "" {
 		set("w:jc", "w:val", map[string]string{"left": left, "center": "center", "right": right, "justify": "both"}[args.Align])
 	}

@@ -112,11 +112,11 @@ func (s *Session) atLevel(p *model.Paragraph, near model.Node, level int) (*mode
 		return nil, errors.New("it is on the top level already (remove takes it out of the list)")
 	}
 	fits := func(p *model.Paragraph) bool {
-		otherList, otherLevel, _ := doc.Lists().Resolve(p.Numbering())
-		return otherList == list && otherLevel == level
+		otherList, otherLevel, listed := doc.Lists().Resolve(p.Numbering())
+		return listed && otherLevel == level && doc.Lists().CountTogether(list, otherList)
 	}
 	for _, step := range []func(model.Node) model.Node{doc.BlockBefore, doc.BlockAfter} {
-		for n := step(near); n != 0; n = step(n) {
+		for n := near; n != 0; n = step(n) {
 			if doc.Name(n) == "w:p" && fits(doc.Paragraph(n)) {
 				return doc.Paragraph(n), nil
 			}
@@ -140,7 +140,7 @@ func (s *Session) restOfList(n model.Node) []model.Node {
 	list, level, _ := s.listOf(n)
 	var items []model.Node
 	for ; n != 0; n = s.doc.BlockAfter(n) {
-		if other, otherLevel, _ := s.listOf(n); other == list && otherLevel < level {
+		if other, otherLevel, _ := s.listOf(n); otherLevel < level && s.doc.Lists().CountTogether(list, other) {
 			break
 		} else if other == list {
 			items = append(items, n)
@@ -226,10 +226,7 @@ func (s *Session) continueList(paragraphs []model.Node, like string) (string, er
 }
 
 func (s *Session) newList(kind [][2]string) (string, error) {
-	side := "left"
-	if s.doc.Strict() {
-		side = "start"
-	}
+	side, _ := s.sides()
 	levels := `<w:multiLevelType w:val="multilevel"/>`
 	for level := range numbering.Levels {
 		format := kind[level%len(kind)]

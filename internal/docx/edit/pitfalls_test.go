@@ -219,6 +219,7 @@ func TestNotesLinksAndFieldsAreTracked(t *testing.T) {
 	j.do("set_link", `{"find": "our site", "url": "https://example.com/?a=1&b=2"}`)
 	j.do("insert_cross_reference", `{"find": "X", "target": "1"}`)
 	has(t, j.Text(), `See clause <ref>1</ref> on <a href="https://example.com/?a=1&b=2"><u>our site</u></a>.[^1]`, "[^1] p5|  As updated.")
+	has(t, j.do("get_diff", ""), "adds [^1]", `adds a link to "https://example.com/?a=1&b=2"`, "adds a cross-reference")
 	j.rejects()
 	if j.decided(revisions.Reject).Entry(model.Footnote, "1") != 0 {
 		t.Error("rejecting the reference leaves the note")

@@ -62,15 +62,16 @@ func (s *Session) insertTable(args tableArgs) (string, error) {
 }
 
 func (s *Session) tableProperties() string {
-	sides, width := []string{"top", "left", "bottom", "right", "insideH", "insideV"}, "5000"
+	left, right := s.sides()
+	width := "5000"
 	if s.doc.Strict() {
-		sides[1], sides[3], width = "start", "end", "100%"
+		width = "100%"
 	}
 	borders, margins := "", ""
-	for _, side := range sides {
+	for _, side := range []string{"top", left, "bottom", right, "insideH", "insideV"} {
 		borders += `<w:` + side + ` w:val="single" w:sz="4" w:space="0" w:color="auto"/>`
 	}
-	for _, side := range []string{sides[1], sides[3]} {
+	for _, side := range []string{left, right} {
 		margins += `<w:` + side + ` w:w="108" w:type="dxa"/>`
 	}
 	return `<w:tblPr><w:tblW w:w="` + width + `" w:type="pct"/><w:tblBorders>` + borders + `</w:tblBorders><w:tblCellMar>` + margins + `</w:tblCellMar></w:tblPr>`
@@ -87,7 +88,9 @@ func (s *Session) cellPattern(near model.Node, heading bool) *model.Paragraph {
 	if heading {
 		properties = Format{Bold: new(true)}.apply(s.doc.Styles(), "", properties)
 	}
-	return &model.Paragraph{Properties: `<w:pPr><w:spacing w:before="60" w:after="60"/>` + properties + "</w:pPr>"}
+	left, _ := s.sides() // the default style may be indented and justified
+	layout := `<w:spacing w:before="60" w:after="60"/><w:ind w:` + left + `="0" w:firstLine="0"/><w:jc w:val="` + left + `"/>`
+	return &model.Paragraph{Properties: "<w:pPr>" + layout + properties + "</w:pPr>"}
 }
 
 // textWidth is the room for a table in a container, in twentieths of a point.

@@ -375,3 +375,11 @@ func TestTypedClauseNumbersNameParagraphs(t *testing.T) {
 	j.do("delete_paragraphs", `{"paragraphs": ["2.10", "p6"]}`)
 	j.marks("p4 (2.10) delete paragraph: [-2.10 Interest-]", "p6 delete paragraph: [-1.5% a month-]")
 }
+
+// Real contracts often give headings and sub-clauses different lists that share one count.
+func TestSubClauseLooksLikeOthersOfItsLevel(t *testing.T) {
+	sub := strings.Replace(Clause(1, R("Pay on time", "<w:i/>")), `numId w:val="1"`, `numId w:val="2"`, 1)
+	j := start(t, File{Numbering: Clauses + `<w:num w:numId="2"><w:abstractNumId w:val="0"/></w:num>`, Body: Clause(0, R("Fees", "<w:b/>")) + sub + P("End")}.Bytes())
+	j.do("insert_paragraphs", `{"after": "p2", "like": "p1", "paragraphs": ["Term", "\tOne year"]}`)
+	has(t, j.Text(), "2.| <b>Term</b>", "2.1| <i>One year</i>")
+}

@@ -239,3 +239,8 @@ func (d *Definitions) languageOf(p Paragraph, l level) string {
 	primary, _, _ := strings.Cut(cmp.Or(lang, d.language), "-")
 	return strings.ToLower(primary)
 }
+
+// CountTogether reports whether two lists share one count, and so read as one list.
+func (d *Definitions) CountTogether(a, b string) bool {
+	return d.lists[a] != nil && d.lists[b] != nil && d.lists[a].sequence == d.lists[b].sequence
+}
