@@ -1,8 +1,9 @@
-package compare
+package compare_test
 
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/beevik/etree"
 
+	. "docket/internal/docx/compare"
 	"docket/internal/docx/docxtest"
 	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
@@ -141,7 +143,7 @@ func showMarkup(doc *model.Document, in model.Node, xml string) string {
 }
 
 var invisible = strings.Fields(`Fallback txbxContent headerReference footerReference numId cnfStyle printerSettings shapetype extLst effectExtent divId
-	id name anchorId editId relativeHeight gfxdata spid ShapeID ObjectID history space dirty Unid PrevUnid myattr PreserveAttributes bookmarkStart bookmarkEnd proofErr`)
+	id name anchorId editId relativeHeight gfxdata spid ShapeID ObjectID history space dirty Unid PrevUnid bookmarkStart bookmarkEnd proofErr`)
 
 func showElement(doc *model.Document, part string, el *etree.Element, inBox bool) string {
 	if slices.Contains(invisible, el.Tag) || inBox && slices.Contains(strings.Fields("extent ext off positionH positionV sizeRelH sizeRelV"), el.Tag) {
@@ -173,6 +175,9 @@ func showElement(doc *model.Document, part string, el *etree.Element, inBox bool
 	return "<" + el.Tag + " " + strings.Join(parts, " ") + strings.TrimSpace(el.Text()) + ">"
 }
 
+// drawingLink is the one link that a part names by an id of its story's.
+var drawingLink = regexp.MustCompile(`relId="[^"]*`)
+
 func showTarget(doc *model.Document, part, id string) string {
 	links, _ := doc.Package.Relationships(part)
 	for _, link := range links {
@@ -180,7 +185,7 @@ func showTarget(doc *model.Document, part, id string) string {
 			return link.Target
 		} else if link.ID == id {
 			data, _ := doc.Package.Bytes(link.Target)
-			return fmt.Sprintf("%s:%.6x", link.Kind(), sha256.Sum256(diagramDrawing.ReplaceAll(data, nil)))
+			return fmt.Sprintf("%s:%.6x", link.Kind(), sha256.Sum256(drawingLink.ReplaceAll(data, nil)))
 		}
 	}
 	return "broken link"

@@ -157,7 +157,8 @@ type run struct {
 	annotations
 	drawings map[string]bool // the ids that are taken
 	lastList int
-	restyled map[string]string // the change to each style's properties
+	newLists map[string][2]string // the ids of a list and its definition, by what and where it is
+	restyled map[string]string    // the change to each style's properties
 	// otherChanges are those at no place in the base: to styles, and in new headers.
 	otherChanges []Change
 	warnings     []string
@@ -167,10 +168,10 @@ type run struct {
 func newRun(base *model.Document, options Options) *run {
 	r := &run{
 		base: newReading(base), result: base.Clone(), earlier: signersIn(base), inRound: options.Round != nil,
-		scopes: map[model.Node]*scope{}, restyled: map[string]string{}, warnings: []string{},
+		scopes: map[model.Node]*scope{}, restyled: map[string]string{}, newLists: map[string][2]string{}, warnings: []string{},
 	}
 	r.annotations = readAnnotations(base)
-	if r.writer = redline.NewWriter(r.result, options.Author, options.Date); r.inRound {
+	if r.writer = redline.NewWriter(r.result, options.Author, options.Date).KeepingOldest(); r.inRound {
 		r.writer = options.Round.On(r.result)
 	}
 	return r

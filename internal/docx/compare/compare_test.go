@@ -1,4 +1,4 @@
-package compare
+package compare_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	. "docket/internal/docx/compare"
 	. "docket/internal/docx/docxtest"
 	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"

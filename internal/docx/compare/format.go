@@ -84,7 +84,9 @@ func (v *version) format(s *scope, from, to place, t target, old, now string) {
 }
 
 func (v *version) paragraphProperties(s *scope, at place, old, now string) {
+	v.lists.site = s.blocks[at.block].node
 	v.format(s, at, at, paragraph, old, now)
+	v.lists.site = 0
 	v.format(s, at, at, paragraphMark, ooxml.Child(old, "w:rPr"), ooxml.Child(now, "w:rPr"))
 	if hasSection(old) {
 		v.section(s, at, ooxml.Child(old, "w:sectPr"), ooxml.Child(now, "w:sectPr"))

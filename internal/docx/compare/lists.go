@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
 )
 
@@ -52,6 +53,9 @@ type listMap struct {
 	abstracts map[string]string
 	// taken are the base's lists and definitions that have a counterpart.
 	taken map[[2]string]bool
+	// site is the base's paragraph that is being compared, if any. Versions that
+	// start the same new list there share it.
+	site model.Node
 }
 
 func newListMap(v *version) *listMap {
@@ -111,13 +115,19 @@ func (m *listMap) resolve(id string) string {
 	if m.suggest(id, id); m.nums[id] != "" {
 		return m.nums[id]
 	}
-	// The ids are reserved first, since the definition's styles may lead back here.
 	own, abstract := m.now.abstractOf(id), ""
+	key := fmt.Sprint(m.site, counting(m.now.abstracts[own]+m.now.nums[id]))
+	if shared, ok := m.v.newLists[key]; ok && m.site != 0 && (m.abstracts[own] == "" || m.abstracts[own] == shared[1]) {
+		m.nums[id], m.abstracts[own] = shared[0], shared[1]
+		return shared[0]
+	}
+	// The ids are reserved first, since the definition's styles may lead back here.
 	m.nums[id] = m.v.newListID()
 	if m.abstracts[own] == "" {
 		m.abstracts[own] = m.v.newListID()
 		abstract = m.copyAbstract(own)
 	}
+	m.v.newLists[key] = [2]string{m.nums[id], m.abstracts[own]}
 	overrides := m.v.definitions(ooxml.Content(m.now.nums[id], "w:abstractNumId"))
 	num := ooxml.Append(ooxml.Tag("w:num", "w:numId", m.nums[id]), ooxml.Tag("w:abstractNumId", "w:val", m.abstracts[own])+overrides)
 	num = withDeclarations(num, m.v.part("numbering"))

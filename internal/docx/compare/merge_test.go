@@ -1,4 +1,4 @@
-package compare
+package compare_test
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	. "docket/internal/docx/compare"
 	. "docket/internal/docx/docxtest"
 	"docket/internal/docx/revisions"
 )

@@ -175,7 +175,8 @@ func (p *pairing) pairInPlace(is, js []int) []span {
 	}
 	var pairs []span
 	for n := range min(len(is), len(js)) {
-		if sameShape(p.a[is[n]], p.b[js[n]]) {
+		// In a table that has kept its number of rows, another shape is a change of columns.
+		if a := p.a[is[n]]; sameShape(a, p.b[js[n]]) || a.name == "w:tr" && len(p.a) == len(p.b) {
 			pairs = append(pairs, one(is[n], js[n]))
 		}
 	}
@@ -199,7 +200,8 @@ func sameShape(a, b *block) bool {
 	case a.name != b.name:
 		return false
 	case a.name == "w:tbl":
-		return sameShape(a.in.blocks(a.node)[0], b.in.blocks(b.node)[0])
+		x, y := a.in.blocks(a.node), b.in.blocks(b.node)
+		return len(x) == len(y) || sameShape(x[0], y[0])
 	case a.name == "w:tr":
 		return len(a.in.blocks(a.node)) == len(b.in.blocks(b.node))
 	}

@@ -138,9 +138,21 @@ func (r *run) changeTablePart(b *block, edits []*edit) {
 		case "w:tr":
 			w.DeleteRows([]model.Node{b.node})
 		default:
-			w.DeleteCells([]model.Node{b.node})
+			r.deleteCell(edits[i], b.node)
 		}
 	}
+}
+
+// deleteCell only empties a cell that is someone's pending insertion. A cell holds
+// one mark, and without theirs, rejecting would leave it in.
+func (r *run) deleteCell(e *edit, cell model.Node) {
+	w := r.as(e.deleter)
+	if slices.ContainsFunc(r.result.Marks(cell), func(mark *model.Revision) bool { return mark.Adds() && !w.Owns(mark) }) {
+		w.DeleteBlocks(r.result.Members(cell, "w:p", "w:tbl"))
+		r.warn("%s lacks table cells whose insertion is pending; they are emptied, and go if that insertion is rejected", e.version.name)
+		return
+	}
+	w.DeleteCells([]model.Node{cell})
 }
 
 // regrid gives a table new columns. The record of the old ones has no author.

@@ -67,6 +67,13 @@ func TestTypedNumbersShowAsTyped(t *testing.T) {
 	}
 }
 
+func TestArticlesAreNumbered(t *testing.T) {
+	got := outline(t, compose(t, "## Article 1. Term\n\n1.1 One\n\n## Article 2. Fees\n\n**2.1 Due.** Two", Options{}))
+	if want := "Heading2|Article 1.|Term\nClause|1.1|One\nHeading2|Article 2.|Fees\nClause|2.1|Due. Two\nFooter||1\n"; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestTemplate(t *testing.T) {
 	template := docxtest.File{
 		Styles:    `<w:style w:type="paragraph" w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>`,

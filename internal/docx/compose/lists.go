@@ -66,12 +66,23 @@ type lists struct {
 
 var (
 	twoParts        = regexp.MustCompile(`(?m)^[ #*]*\d+\.1\.?[ *]`)
-	numberedHeading = regexp.MustCompile(`(?m)^(#+ |\*\*)+1\. `)
-	threeParts      = regexp.MustCompile(`(?m)^[ #*]*\d+\.\d+\.1\.?[ *]`)
+	numberedHeading = regexp.MustCompile(`(?m)^(#+ |\*\*)+(?i:article |section )?1\. `)
+	// namedLevels find "Article 1." and "Section 1.1", whose words then belong to the number.
+	namedLevels = []*regexp.Regexp{
+		regexp.MustCompile(`(?m)^(?:#+ |\*\*)+((?i:article|section) )1\. `),
+		regexp.MustCompile(`(?m)^(?:#+ |\*\*)+((?i:section) )1\.1\.?[ *]`),
+	}
+	threeParts = regexp.MustCompile(`(?m)^[ #*]*\d+\.\d+\.1\.?[ *]`)
 )
 
 func newLists(source []byte, lastAbstract, lastNum int) *lists {
 	forms := clauseForms(threeParts.Match(source))
+	for level, pattern := range namedLevels {
+		if match := pattern.FindSubmatch(source); match != nil {
+			forms[level].text = string(match[1]) + forms[level].text
+			forms[level].left, forms[level].hanging = 1440, 1440
+		}
+	}
 	return &lists{
 		lastAbstract: lastAbstract, lastNum: lastNum, abstractOf: map[string]int{},
 		subclauses: twoParts.Match(source) && !numberedHeading.Match(source), forms: forms, counts: make([]int, len(forms)),
@@ -123,7 +134,7 @@ func (l *lists) start(ordered bool, level, start int) int {
 	return l.add(fmt.Sprint("numbers from level ", level), listForms(true), level, start)
 }
 
-var clauseLabel = regexp.MustCompile(`^(\d+\.|\d+(?:\.\d+)+\.?|\([a-zA-Z]{1,5}\))[ \t\x{a0}]+\S`)
+var clauseLabel = regexp.MustCompile(`^((?:(?i:article|section) )?(?:\d+\.|\d+(?:\.\d+)+\.?)|\([a-zA-Z]{1,5}\))[ \t\x{a0}]+\S`)
 
 // clause turns a typed number at the start of spans into a real one, so that it
 // follows later edits. It does so only when Word will show the same number.

@@ -54,3 +54,11 @@ func (w Writer) MoveRange(kind, name string) (start, end model.Piece) {
 
 // DeleteMark deletes a paragraph's mark, whatever follows it.
 func (w Writer) DeleteMark(p *model.Paragraph) { MarkParagraph(p, w.deletion("w:del", p.Marks()...)) }
+
+// KeepingOldest is a writer that, when it changes formatting over another
+// author's pending change, keeps on record what was there before either.
+// Rejecting every change then still gives the original.
+func (w Writer) KeepingOldest() Writer {
+	w.deep = true
+	return w
+}

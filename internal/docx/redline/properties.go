@@ -21,7 +21,11 @@ var unrecorded = map[string][]string{
 // Plain is properties as new content may copy them: without revisions, and for a
 // paragraph without its section break and the properties of its mark.
 func Plain(properties string) string {
-	plain := ooxml.Tidy(ooxml.Without(properties, unrecorded[ooxml.Name(properties)]...))
+	name := ooxml.Name(properties)
+	plain := ooxml.Without(properties, unrecorded[name]...)
+	if name != "w:tblGrid" && name != "w:sectPr" { // their columns and headers rightly repeat
+		plain = ooxml.Tidy(plain)
+	}
 	if list := ooxml.Child(plain, "w:numPr"); ooxml.Child(list, "w:ins")+ooxml.Child(list, "w:numberingChange") != "" {
 		plain = ooxml.SetChild(plain, "w:pPr", ooxml.Append("<w:numPr/>", ooxml.Content(list, "w:ins", "w:numberingChange")))
 	}
@@ -30,7 +34,7 @@ func Plain(properties string) string {
 
 // Former is the plain properties that were there before this round changed them.
 func (w Writer) Former(name, properties string) string {
-	if change := ooxml.Child(properties, name+"Change"); w.Owns(model.ReadRevision(change)) {
+	if change := ooxml.Child(properties, name+"Change"); w.deep && change != "" || w.Owns(model.ReadRevision(change)) {
 		return Plain(ooxml.Child(change, name))
 	}
 	return Plain(properties)

@@ -28,6 +28,8 @@ type Writer struct {
 	first        int // the lowest id that can be the writer's
 	// joint makes it own the changes of every author of the round.
 	joint bool
+	// deep makes its records of formatting go back past other authors' pending ones.
+	deep bool
 	// Displaced, if set, receives another author's revision that an edit has had
 	// to drop, since Word holds only one change of formatting for each thing.
 	Displaced *model.Revision
