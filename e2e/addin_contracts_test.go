@@ -79,16 +79,5 @@ func TestTheAddInMatchesTheServersRedlineOnRealContracts(t *testing.T) {
 		}
 		names, redlines, cases = append(names, filepath.Base(path)), append(redlines, redline), append(cases, newHostCase(t, sent, redline))
 	}
-	edits := 0
-	for i, result := range newSite(t).applyInHost(cases) {
-		edits += len(cases[i].Plans[0].Edits)
-		if len(result.Missed) > 0 {
-			t.Errorf("%s: %q", names[i], result.Missed)
-		}
-		if left := cases[i].manual(); len(left) > 0 {
-			t.Logf("%s leaves %.150q", names[i], left)
-		}
-		sameAsRedline(t, names[i], result.File, redlines[i], false)
-	}
-	t.Logf("%d edits in %d contracts", edits, len(cases))
+	newSite(t).checkRemade(names, cases, redlines)
 }

@@ -167,8 +167,7 @@ func TestTheAddInReportsWhatItCannotPlace(t *testing.T) {
 	sameAsRedline(t, "decided", results[3].File, answered, true)
 }
 
-// Each redline that Word wrote is made again from its rejected form. The add-in
-// may leave a step to the person, but only if it says so.
+// Each redline that Word wrote is made again from its rejected form.
 func TestTheAddInRemakesRealRedlines(t *testing.T) {
 	needBrowser(t)
 	var names []string
@@ -180,18 +179,5 @@ func TestTheAddInRemakesRealRedlines(t *testing.T) {
 			cases = append(cases, newHostCase(t, before(t, redline, revisions.All), redline))
 		}
 	}
-	whole := 0
-	for i, result := range newSite(t).applyInHost(cases) {
-		sameLines(t, names[i]+", rejected", reading(t, result.File, revisions.Reject, false), reading(t, cases[i].File, revisions.Reject, false))
-		if len(result.Missed) > 0 {
-			t.Errorf("%s: %q", names[i], result.Missed)
-		}
-		if left := cases[i].manual(); len(left) > 0 {
-			t.Logf("%s leaves %.100q", names[i], left)
-			continue
-		}
-		whole++
-		sameAsRedline(t, names[i], result.File, redlines[i], false)
-	}
-	t.Logf("%d of %d redlines were made with nothing left to do", whole, len(cases))
+	newSite(t).checkRemade(names, cases, redlines)
 }

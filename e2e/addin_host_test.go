@@ -131,3 +131,29 @@ func sameAsRedline(t *testing.T, name string, got, redline []byte, looks bool) {
 	sameLines(t, name+", rejected", reading(t, got, revisions.Reject, looks), reading(t, redline, revisions.Reject, looks))
 	sameLines(t, name+", comments", commentsIn(t, got), commentsIn(t, redline))
 }
+
+// checkRemade applies cases, each of which must reject to the text that was sent.
+// It must also accept to its redline's, unless the add-in has said that it left
+// the person something other than a field to make.
+func (s site) checkRemade(names []string, cases []hostCase, redlines [][]byte) {
+	t := s.t
+	t.Helper()
+	edits, whole := 0, 0
+	for i, result := range s.applyInHost(cases) {
+		edits += len(cases[i].Plans[0].Edits)
+		if len(result.Missed) > 0 {
+			t.Errorf("%s: %q", names[i], result.Missed)
+		}
+		sameLines(t, names[i]+", rejected", reading(t, result.File, revisions.Reject, false), reading(t, cases[i].File, revisions.Reject, false))
+		if left := slices.DeleteFunc(cases[i].manual(), func(step string) bool { return strings.HasPrefix(step, "Make a cross-reference") }); len(left) > 0 {
+			t.Logf("%s leaves %.100q", names[i], left)
+			continue
+		}
+		whole++
+		sameAsRedline(t, names[i], result.File, redlines[i], false)
+	}
+	t.Logf("%d edits; %d of %d files match their redline in full", edits, whole, len(cases))
+	if whole*3 < len(cases)*2 {
+		t.Error("too much was left to the person")
+	}
+}

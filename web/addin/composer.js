@@ -67,6 +67,7 @@ export function composer(onSubmit) {
       text.value = request.text;
       attach(request.files);
     }
+    await showSelection(); // the edits may have changed its words
   }
 
   return {

@@ -24,8 +24,9 @@ const TITLES = {
  * @param {() => void} openRedline
  */
 export function outcomesView(outcomes, manual, reasons, openRedline) {
-  const made = outcomes.filter(({ status }) => status === "applied");
-  const missed = outcomes.filter(({ status }) => status !== "applied");
+  const inReadingOrder = outcomes.toSorted((a, b) => a.edit.story - b.edit.story || a.edit.paragraph - b.edit.paragraph);
+  const made = inReadingOrder.filter(({ status }) => status === "applied");
+  const missed = inReadingOrder.filter(({ status }) => status !== "applied");
   const list = (/** @type {Outcome[]} */ some) => h("ul", "edits stack", some.map((outcome) => item(outcome, reasons)));
   const edits = (/** @type {number} */ n) => `${n} ${n === 1 ? "edit" : "edits"}`;
   return h("div", "stack",
@@ -42,7 +43,7 @@ export function outcomesView(outcomes, manual, reasons, openRedline) {
 function item(outcome, reasons) {
   const { edit, text, status, message } = outcome;
   const comments = [edit, ...(edit.blocks ?? [])].flatMap((part) => part.comments ?? []);
-  const retyped = edit.spans?.some((span) => !span.font);
+  const retyped = edit.spans?.some((span) => !span.font && !span.link);
   const title = edit.kind !== "change" || retyped ? TITLES[edit.kind] : edit.spans || edit.format ? "Format" : "Comment";
   const reason = edit.kind === "insert" ? undefined : reasons.get(text);
   return h("li", status === "applied" ? "stack" : "stack missed",
@@ -71,12 +72,12 @@ function words({ edit, text }) {
   const head = (/** @type {string} */ kept) => kept.slice(0, CONTEXT).replace(/\s\S*$/, "");
   const tail = (/** @type {string} */ kept) => kept.slice(-CONTEXT).replace(/^\S*\s/, "");
   const rest = text.slice(spans.at(-1)?.to);
-  return [spans.map(({ from, to, font, runs }, i) => {
+  return [spans.map(({ from, to, font, link, runs }, i) => {
     const kept = text.slice(spans[i - 1]?.to ?? 0, from);
     const added = (runs ?? []).map((run) => (run.note ? ` [${run.note}: ${run.text}]` : run.text)).join("");
     return [
       kept.length <= (i === 0 ? 1 : 2) * CONTEXT ? kept : `${i === 0 ? "" : `${head(kept)} `}… ${tail(kept)}`,
-      from < to && h(font ? "mark" : "del", {}, clipped(text.slice(from, to))),
+      from < to && h(font || link ? "mark" : "del", {}, clipped(text.slice(from, to))),
       added && h("ins", {}, clipped(added)),
     ];
   }), rest.length > CONTEXT ? `${head(rest)} …` : rest];

@@ -6,7 +6,7 @@
  * @typedef {{kind: string, index: number, type?: "Primary" | "FirstPage" | "EvenPages", texts: string[]}} Story
  * @typedef {{text: string, font?: Properties, link?: string, note?: string}} Run
  * @typedef {{from: number, to: number}} Stretch
- * @typedef {Stretch & {runs?: Run[], font?: Properties}} Span
+ * @typedef {Stretch & {runs?: Run[], font?: Properties, link?: string}} Span
  * @typedef {Stretch & {text: string}} Remark
  * @typedef {{id: string, level: number, numbering?: string, pattern?: (string | number)[], start?: number}} List
  * @typedef {{style?: Properties, list?: List, layout?: Properties}} Format

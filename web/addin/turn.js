@@ -2,6 +2,7 @@
 
 import { followJob, get, getBlob, post, upload, url } from "../shared/api.js";
 import { failure, fill, h } from "../shared/dom.js";
+import { prose } from "../shared/prose.js";
 import { applyPlans } from "./apply.js";
 import { openInWord, readDocument } from "./document.js";
 import { outcomesView } from "./outcomes.js";
@@ -131,7 +132,7 @@ export class Turn {
     const [edited] = result.documents;
     if (edited.error) throw new Error(edited.error);
     const warnings = [edited.unfinished, ...(result.warnings ?? []), ...(edited.warnings ?? [])].filter(Boolean);
-    fill(this.reply, result.answer && h("p", {}, result.answer), warnings.map((warning) => h("p", "notice warn", warning)), rulesView(edited));
+    fill(this.reply, result.answer && prose(result.answer), warnings.map((warning) => h("p", "notice warn", warning)), rulesView(edited));
     if (!edited.output && !result.answer) this.reply.append(h("p", "quiet", "Nothing needed changing."));
     return edited;
   }

@@ -46,8 +46,10 @@ export async function writeSpans(paragraph, text, spans) {
     return;
   }
   const ranges = await locate(paragraph, text, spans.map((span) => (span.from < span.to ? span : beside(text, span.from))));
-  for (const [i, { from, to, font, runs = [] }] of [...spans.entries()].reverse()) {
-    if (font) {
+  for (const [i, { from, to, font, link, runs = [] }] of [...spans.entries()].reverse()) {
+    if (link) {
+      ranges[i].hyperlink = link;
+    } else if (font) {
       Object.assign(ranges[i].font, font);
     } else if (from === to) {
       writeRuns(ranges[i], from === 0 ? "Before" : "After", runs);

@@ -1,7 +1,7 @@
 // The stand-in's open file: a zip of XML parts, and a little help with WordprocessingML.
 
 export const W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-export const R = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+const R = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 /** Office.js cannot name an author, so every change is the signed-in user's. */
 export const USER = "Signed-in User";
 
@@ -111,10 +111,8 @@ export class WordFile {
   }
 
   /** @param {string} type @param {string} target */
-  link(type, target, more = {}) {
-    const id = `rId${newID()}`;
-    entry(this.links, "Relationship", { Id: id, Type: type, Target: target, ...more });
-    return id;
+  link(type, target) {
+    entry(this.links, "Relationship", { Id: `rId${newID()}`, Type: type, Target: target });
   }
 
   parts() {

@@ -1,7 +1,7 @@
 // Ranges, with the limits that Word's search is known to have.
 
 import { atomsOf } from "./atoms.js";
-import { R, USER, child, copy, make, officeError, revision } from "./file.js";
+import { USER, child, copy, make, officeError, revision } from "./file.js";
 import { addComment, addNote } from "./remarks.js";
 
 /**
@@ -161,11 +161,13 @@ export class Range {
     }
   }
 
-  /** @param {string} url */
+  /** A link is a field around the text. @param {string} url */
   set hyperlink(url) {
-    const link = make("w:hyperlink");
-    link.setAttributeNS(R, "r:id", this.host.file.link(`${R}/hyperlink`, url, { TargetMode: "External" }));
-    for (const atom of this.atoms()) atom.wrappers = [link];
+    const inserted = this.host.mark("w:ins");
+    const atoms = (/** @type {Element[]} */ ...elements) => elements.map((element) => ({ text: "", element, wrappers: [], inserted }));
+    const character = (/** @type {string} */ fldCharType) => make("w:fldChar", { fldCharType });
+    this.put(this.end, atoms(character("end")));
+    this.put(this.start, atoms(character("begin"), make("w:instrText", {}, `HYPERLINK "${url}"`), character("separate")));
   }
 
   /** @param {string} text */

@@ -18,7 +18,7 @@ type slot struct {
 // container reads the paragraphs and tables of a body, cell or note.
 func (d *deriver) container(n model.Node) {
 	var slots []slot
-	var group []model.Node // paragraphs whose marks are new, and so were one with the next
+	var group []model.Node // new tables, and paragraphs whose marks are new and so were one with the next
 	flush := func() {
 		if slices.ContainsFunc(group, d.hasOldContent) { // only a damaged redline ends so
 			slots, group = append(slots, d.original(group)...), nil
@@ -30,12 +30,15 @@ func (d *deriver) container(n model.Node) {
 	}
 	for _, block := range d.doc.Members(n, "w:p", "w:tbl") {
 		switch {
-		case d.doc.Name(block) == "w:tbl":
+		case d.doc.Name(block) == "w:tbl" && !d.isNewTable(block):
 			flush()
-			slots = append(slots, slot{node: block, fresh: d.table(block)})
+			d.table(block)
+			slots = append(slots, slot{node: block})
+		case d.doc.Name(block) == "w:tbl":
+			group = append(group, block)
 		case d.adds(d.doc.Paragraph(block).Marks()):
 			if group = append(group, block); d.doc.Paragraph(block).MarkDeleted() {
-				d.manual("Join a new paragraph to the next", block)
+				d.manual("Remove the paragraph mark before a new table", block)
 			}
 		default:
 			slots, group = append(slots, d.original(append(group, block))...), nil
@@ -53,7 +56,7 @@ func (d *deriver) container(n model.Node) {
 }
 
 func (d *deriver) hasOldContent(n model.Node) bool {
-	return slices.ContainsFunc(d.doc.Paragraph(n).Pieces, func(p model.Piece) bool { return p.IsContent() && !d.isNew(p.Insertion()) })
+	return d.doc.Name(n) == "w:p" && slices.ContainsFunc(d.doc.Paragraph(n).Pieces, func(p model.Piece) bool { return p.IsContent() && !d.isNew(p.Insertion()) })
 }
 
 // original reads the paragraphs that one of the sent document has become. The
@@ -69,7 +72,7 @@ func (d *deriver) original(group []model.Node) []slot {
 	for i, n := range group {
 		slots[i] = slot{node: n, fresh: i != host, index: index}
 	}
-	d.paragraph(group[host], group[host+1:])
+	d.paragraph(group[host], slices.DeleteFunc(slices.Clone(group[host+1:]), func(n model.Node) bool { return d.doc.Name(n) != "w:p" }))
 	return slots
 }
 
@@ -154,8 +157,13 @@ type oldRow struct {
 	first, last int
 }
 
-// table reads a table, unless all of it is new.
-func (d *deriver) table(n model.Node) (fresh bool) {
+func (d *deriver) isNewTable(n model.Node) bool {
+	rows := d.doc.Members(n, "w:tr")
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row model.Node) bool { return !d.adds(d.doc.Marks(row)) })
+}
+
+// table reads one that was sent.
+func (d *deriver) table(n model.Node) {
 	var added []model.Node
 	var last *oldRow
 	insert := func(anchor *oldRow, where string) {
@@ -170,22 +178,24 @@ func (d *deriver) table(n model.Node) (fresh bool) {
 			continue
 		}
 		read := d.row(row)
-		if last == nil || d.isHeading(last.node) {
+		if last == nil || len(added) > 0 && d.likeness(added[0], row) > d.likeness(added[0], last.node) {
 			insert(read, "Before")
 		}
 		insert(last, "After")
 		last = read
 	}
-	if last == nil {
-		return len(added) > 0
-	}
 	insert(last, "After")
-	return false
 }
 
-// isHeading reports whether a row is a table's first, which new rows should not take after.
-func (d *deriver) isHeading(row model.Node) bool {
-	return d.doc.Members(d.doc.Holder(row), "w:tr")[0] == row
+// likeness rates a row as the model for a new one: it should have as many cells, and not be the heading.
+func (d *deriver) likeness(added, row model.Node) (score int) {
+	if len(d.doc.Members(added, "w:tc")) == len(d.doc.Members(row, "w:tc")) {
+		score += 2
+	}
+	if d.doc.Members(d.doc.Holder(row), "w:tr")[0] != row {
+		score++
+	}
+	return score
 }
 
 func (d *deriver) row(n model.Node) *oldRow {

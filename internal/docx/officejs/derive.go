@@ -31,19 +31,37 @@ type deriver struct {
 // made from it.
 func Derive(sent, redline *model.Document) *Plan {
 	d := &deriver{
-		doc: redline, sent: sent, plan: newPlan(),
+		doc: redline.Clone(), sent: sent, plan: newPlan(),
 		earlier: map[[2]string]bool{}, comments: map[string]string{}, seen: map[model.Node]bool{},
 	}
 	for _, story := range sent.Stories() {
 		eachRevision(sent.XML(story.Root), func(r *model.Revision) { d.earlier[[2]string{r.Author, r.Date}] = true })
 	}
+	d.dropPassingMarks()
 	d.threads()
-	eachStory(redline, d.isNew, d.readStory)
+	eachStory(d.doc, d.isNew, d.readStory)
 	d.leftovers()
 	slices.SortStableFunc(d.plan.Edits, func(a, b Edit) int {
 		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), a.Story-b.Story, a.Paragraph-b.Paragraph)
 	})
 	return d.plan
+}
+
+// dropPassingMarks joins paragraphs across a mark that was inserted and then
+// deleted, which neither the sent document nor the final one has.
+func (d *deriver) dropPassingMarks() {
+	for _, n := range slices.Collect(d.doc.Paragraphs(0)) {
+		p := d.doc.Paragraph(n)
+		if marks := p.Marks(); !d.adds(marks) || !d.removes(marks) {
+			continue
+		}
+		if next := d.doc.BlockAfter(n); d.doc.Name(next) == "w:p" {
+			joined := d.doc.Paragraph(next).Copy()
+			joined.Pieces = slices.Concat(p.Pieces, joined.Pieces)
+			d.doc.Remove(n)
+			d.doc.SetParagraph(next, joined)
+		}
+	}
 }
 
 func eachRevision(xml string, visit func(*model.Revision)) {

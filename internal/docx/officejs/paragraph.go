@@ -2,6 +2,7 @@ package officejs
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -22,8 +23,10 @@ type reading struct {
 	stranded bool
 	// inherited are the font's properties that new text may take from its neighbours.
 	inherited Properties
-	placed    []Comment
-	starts    map[string]int
+	// link is the address of the new link field that is open.
+	link   string
+	placed []Comment
+	starts map[string]int
 }
 
 func (d *deriver) read(n model.Node) *reading {
@@ -144,7 +147,7 @@ func (r *reading) insert(piece model.Piece) {
 	case run.Note != "":
 		run.Text = r.noteText(r.doc.Entry(run.Note, ooxml.Attr(piece.XML, "w:id")))
 	case piece.Name == "w:fldChar" || piece.Name == "w:instrText":
-		r.manual("Make a cross-reference or other field of text that was inserted plain", r.node)
+		r.field(piece)
 		return
 	case piece.Name == "w:softHyphen":
 		return
@@ -154,7 +157,7 @@ func (r *reading) insert(piece model.Piece) {
 			return
 		}
 	default:
-		run.Font = r.newFont(piece)
+		run.Font, run.Link = r.newFont(piece), r.link
 		if link := piece.Within("w:hyperlink"); link != nil {
 			run.Link = r.links[ooxml.Attr(link.Start, "r:id")]
 		}
@@ -165,6 +168,25 @@ func (r *reading) insert(piece model.Piece) {
 		return
 	}
 	span.Runs = append(span.Runs, run)
+}
+
+var linkCode = regexp.MustCompile(`^\s*HYPERLINK\s+"([^"]+)"`)
+
+// field follows a new field. Office.js can make one that is a link.
+func (r *reading) field(piece model.Piece) {
+	if piece.FieldCharacter() == "end" {
+		r.link = ""
+	}
+	if piece.Name != "w:instrText" {
+		return
+	}
+	code := ooxml.Scanner{Source: piece.XML}
+	code.Child()
+	if match := linkCode.FindStringSubmatch(code.Content()); match != nil {
+		r.link = match[1]
+	} else {
+		r.manual("Make a cross-reference or other field of text that was inserted plain", r.node)
+	}
 }
 
 func (d *deriver) noteText(note model.Node) string {
@@ -179,18 +201,21 @@ func (d *deriver) noteText(note model.Node) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-// reformat adds a span for kept text whose formatting is newly changed.
+// reformat adds a span for kept text that is newly linked or formatted.
 func (r *reading) reformat(piece model.Piece, length int) {
-	change := ooxml.Child(piece.Properties(), "w:rPrChange")
-	if length == 0 || !r.isNew(model.ReadRevision(change)) {
+	span := Span{From: len(r.before), To: len(r.before) + length, Link: r.link}
+	// Word gives a link its look.
+	if change := ooxml.Child(piece.Properties(), "w:rPrChange"); length > 0 && r.link == "" && r.isNew(model.ReadRevision(change)) {
+		span.Font = r.changedFont(ooxml.Child(change, "w:rPr"), piece.Properties())
+	}
+	if length == 0 || len(span.Font) == 0 && span.Link == "" {
 		return
 	}
-	font, at := r.changedFont(ooxml.Child(change, "w:rPr"), piece.Properties()), len(r.before)
-	if last := len(r.spans) - 1; last >= 0 && r.spans[last].To == at && r.spans[last].Font != nil && equal(r.spans[last].Font, font) {
-		r.spans[last].To += length
-	} else if len(font) > 0 {
-		r.spans = append(r.spans, Span{From: at, To: at + length, Font: font})
+	if last := len(r.spans) - 1; last >= 0 && r.spans[last].To == span.From && r.spans[last].Link == span.Link && equal(r.spans[last].Font, span.Font) {
+		r.spans[last].To = span.To
+		return
 	}
+	r.spans = append(r.spans, span)
 }
 
 func (r *reading) anchor(piece model.Piece) {

@@ -77,13 +77,14 @@ type Edit struct {
 	Text string `json:"text,omitempty"`
 }
 
-// Span is a stretch of a paragraph. With a Font it is formatted. Otherwise it is
-// deleted, unless it is empty, and Runs go in its place.
+// Span is a stretch of a paragraph. With a Font or a Link it is given that.
+// Otherwise it is deleted, unless it is empty, and Runs go in its place.
 type Span struct {
 	From int        `json:"from"`
 	To   int        `json:"to"`
 	Runs []Run      `json:"runs,omitempty"`
 	Font Properties `json:"font,omitempty"`
+	Link string     `json:"link,omitempty"`
 }
 
 // Properties are values to assign to a Word.Font or a Word.Paragraph.
