@@ -71,3 +71,9 @@ func TestRepliesAndDecisionsNameWhatTheyAreAbout(t *testing.T) {
 	sameJSON(t, Derive(sent, redline).Edits,
 		`[{"kind":"reply","story":0,"paragraph":0,"through":0,"target":{"author":"Them","text":"Why?","nth":1,"among":2},"text":"Because."}]`)
 }
+
+func TestTextThatCameAndWentIsNotWritten(t *testing.T) {
+	mark := dt.PPr("<w:rPr>" + dt.Mark("ins", 1, "Docket") + dt.Mark("del", 2, "Docket") + "</w:rPr>")
+	plan := derive(t, dt.P(mark, dt.Ins(3, "Docket", dt.Del(4, "Docket", "Passing"))), dt.P("Kept"))
+	sameJSON(t, plan, `{"stories":[{"kind":"body","index":0,"texts":["Kept"]}],"edits":[],"lists":{},"manual":[]}`)
+}

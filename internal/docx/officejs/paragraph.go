@@ -103,7 +103,7 @@ func (r *reading) piece(piece model.Piece, inserted, deleted bool) {
 	switch {
 	case strings.HasPrefix(piece.Name, "w:comment"):
 		r.anchor(piece)
-	case !piece.IsContent(), piece.Deletion() != nil && !deleted:
+	case !piece.IsContent(), piece.Deletion() != nil && !deleted, inserted && deleted:
 	case inserted:
 		r.insert(piece)
 		r.after = append(r.after, text...)
