@@ -6,46 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 	"unicode/utf8"
 
 	"docket/internal/docx/edit"
 	"docket/internal/docx/edit/edittest"
 	"docket/internal/docx/model"
-	"docket/internal/docx/ooxml"
 	"docket/internal/docx/view"
 )
-
-// lengthened is a document with its body so many times over. The letters of the
-// copies' text are shifted, so that words which it had once it still has once.
-func lengthened(doc *model.Document, times int) ([]byte, error) {
-	doc = doc.Clone()
-	body := doc.Members(doc.Body(), "w:p", "w:tbl")
-	for shift := 1; shift < times; shift++ {
-		for _, block := range body {
-			var xml strings.Builder
-			for s := (ooxml.Scanner{Source: doc.XML(block)}); s.Next(); {
-				if raw := s.Raw(); s.Token == ooxml.Text && !strings.Contains(raw, "&") {
-					xml.WriteString(shifted(raw, rune(shift)))
-				} else {
-					xml.WriteString(raw)
-				}
-			}
-			doc.InsertBefore(doc.Last(doc.Body()), xml.String())
-		}
-	}
-	return doc.Save()
-}
-
-func shifted(text string, by rune) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' {
-			return 'a' + (r-'a'+by)%26
-		}
-		return r
-	}, text)
-}
 
 // quickest is the least time that work takes in some tries.
 func quickest(tries int, work func() error) (time.Duration, error) {
@@ -72,7 +40,7 @@ func growth() error {
 	fmt.Println("\n| Document | Open, 20 edits and save | Times as long | One replace_text | One new clause, renumbering | Copy of a session |\n|---|---|---|---|---|---|")
 	var first time.Duration
 	for _, times := range []int{1, 10} {
-		file, err := lengthened(doc, times)
+		file, err := edittest.Lengthened(doc, times)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"docket/internal/docx/edit"
+	"docket/internal/docx/model"
+	"docket/internal/docx/revisions"
+	"docket/internal/testenv"
+)
+
+//go:embed docxodus.mjs native.py
+var scripts embed.FS
+
+var tools = filepath.Join(testenv.Root(), ".tools", "docxodus")
+
+func apply(session *edit.Session, steps []edit.Step) error {
+	for _, step := range steps {
+		if _, err := edit.Tools.Call(context.Background(), session, step.Tool, step.Arguments); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compareOnce prints its seconds and its peak memory in KB, as the peers' scripts do.
+func compareOnce(beforePath, afterPath, out string) error {
+	began := time.Now()
+	before, beforeErr := os.ReadFile(beforePath)
+	after, afterErr := os.ReadFile(afterPath)
+	saved, err := redline(before, after)
+	if err = errors.Join(beforeErr, afterErr, err, os.WriteFile(out, saved, 0o600)); err != nil {
+		return err
+	}
+	seconds, peak := time.Since(began).Seconds(), "0"
+	status, _ := os.ReadFile("/proc/self/status") // only Linux has it
+	if match := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); match != nil {
+		peak = string(match[1])
+	}
+	fmt.Println(seconds, peak)
+	return nil
+}
+
+// contender is a program that compares two files. It is installed if the file that proves it is missing.
+type contender struct {
+	name, proof string
+	install     [][]string
+	command     []string
+}
+
+func peers() []contender {
+	python := filepath.Join(tools, "venv", "bin", "python")
+	return []contender{
+		{
+			"Docxodus 12.6.2, npm", filepath.Join(tools, "node_modules", "docxodus"),
+			[][]string{{"npm", "install", "--silent", "--no-audit", "--no-fund", "--prefix", tools, "docxodus@12.6.2"}},
+			[]string{"node", filepath.Join(tools, "docxodus.mjs")},
+		},
+		{
+			"Docxodus, native (python-redlines 2.0.0)", filepath.Join(tools, "engine"),
+			[][]string{{"python3", "-m", "venv", filepath.Join(tools, "venv")}, {python, "-m", "pip", "install", "-q", "python-redlines[docxodus]==2.0.0"}},
+			[]string{python, filepath.Join(tools, "native.py")},
+		},
+	}
+}
+
+// run makes the comparison twice, each in a new process, and returns the quicker.
+func (c contender) run(paths ...string) (seconds, cpu float64, peakKB int, err error) {
+	if _, missing := os.Stat(c.proof); missing != nil {
+		for _, step := range c.install {
+			if out, err := exec.Command(step[0], step[1:]...).CombinedOutput(); err != nil {
+				return 0, 0, 0, fmt.Errorf("installing: %w: %.300s", err, out)
+			}
+		}
+	}
+	for try := range 2 {
+		cmd := exec.Command(c.command[0], slices.Concat(c.command[1:], paths)...)
+		cmd.Stderr = os.Stderr
+		out, err := cmd.Output()
+		if err != nil {
+			return 0, 0, 0, err
+		}
+		lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+		took, peak := 0.0, 0
+		if _, err := fmt.Sscan(lines[len(lines)-1], &took, &peak); err != nil {
+			return 0, 0, 0, err
+		}
+		if try == 0 || took < seconds {
+			seconds, cpu, peakKB = took, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak
+		}
+	}
+	return seconds, cpu, peakKB, nil
+}
+
+func besidePeers(before, after []byte, alone bool) error {
+	self, err := os.Executable()
+	if err = errors.Join(err, os.MkdirAll(tools, 0o750)); err != nil {
+		return err
+	}
+	inputs := map[string][]byte{"before.docx": before, "after.docx": after}
+	for _, name := range []string{"docxodus.mjs", "native.py"} {
+		inputs[name], _ = scripts.ReadFile(name) // it is embedded
+	}
+	for name, data := range inputs {
+		if err := os.WriteFile(filepath.Join(tools, name), data, 0o600); err != nil {
+			return err
+		}
+	}
+	contenders := []contender{{name: "Docket", command: []string{self, "-once"}}}
+	if !alone {
+		contenders = append(contenders, peers()...)
+	}
+	fmt.Println("| Compare 221 pages, 20 edits | Time | Times Docket's | CPU of the process | Peak memory | Rejects and accepts right |\n|---|---|---|---|---|---|")
+	ours, out := 0.0, filepath.Join(tools, "redline.docx")
+	for i, c := range contenders {
+		seconds, cpu, peakKB, err := c.run(filepath.Join(tools, "before.docx"), filepath.Join(tools, "after.docx"), out)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+		if i == 0 {
+			ours = seconds
+		}
+		fmt.Printf("| %s | %.2f s | %.1f | %.2f s | %d MB | %s |\n", c.name, seconds, seconds/ours, cpu, peakKB>>10, verdict(out, before, after))
+	}
+	return nil
+}
+
+// verdict says whether a redline has the text of before when rejected, and of after when accepted.
+func verdict(path string, before, after []byte) string {
+	file, err := os.ReadFile(path)
+	for decision, wanted := range map[revisions.Decision][]byte{revisions.Reject: before, revisions.Accept: after} {
+		got, gotErr := textWhen(file, decision)
+		want, wantErr := textWhen(wanted, revisions.Accept)
+		if errors.Join(err, gotErr, wantErr) != nil || got != want {
+			return "no"
+		}
+	}
+	return "yes"
+}
+
+func textWhen(file []byte, decision revisions.Decision) (string, error) {
+	doc, err := model.Open(file)
+	if err != nil {
+		return "", err
+	}
+	err = revisions.Resolve(doc, decision, revisions.All)
+	var text strings.Builder
+	for n := range doc.Paragraphs(doc.Body()) {
+		text.WriteString(doc.Text(n) + "\n")
+	}
+	return text.String(), err
+}

@@ -1,0 +1,38 @@
+package edittest
+
+import (
+	"strings"
+
+	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
+)
+
+// Lengthened is a document with its body so many times over. The letters of the
+// copies' text are shifted, so that words which it had once it still has once.
+func Lengthened(doc *model.Document, times int) ([]byte, error) {
+	doc = doc.Clone()
+	body := doc.Members(doc.Body(), "w:p", "w:tbl")
+	for shift := 1; shift < times; shift++ {
+		for _, block := range body {
+			var xml strings.Builder
+			for s := (ooxml.Scanner{Source: doc.XML(block)}); s.Next(); {
+				if raw := s.Raw(); s.Token == ooxml.Text && !strings.Contains(raw, "&") {
+					xml.WriteString(shifted(raw, rune(shift)))
+				} else {
+					xml.WriteString(raw)
+				}
+			}
+			doc.InsertBefore(doc.Last(doc.Body()), xml.String())
+		}
+	}
+	return doc.Save()
+}
+
+func shifted(text string, by rune) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' {
+			return 'a' + (r-'a'+by)%26
+		}
+		return r
+	}, text)
+}
