@@ -16,7 +16,7 @@ import (
 
 type replaceArgs struct {
 	Passage
-	With      string `json:"with" jsonschema:"What the words become; empty to delete them. It takes the formatting around it, unless it has <b>, <i> or <u> tags."`
+	With      string `json:"with" jsonschema:"What the words become; empty to delete them. A new line is a line break, not a new paragraph. It takes the formatting around it, unless it has <b>, <i> or <u> tags."`
 	All       bool   `json:"all,omitempty" jsonschema:"Replace every match, not just one."`
 	WholeWord bool   `json:"whole_word,omitempty" jsonschema:"Do not match part of a longer word."`
 	Note

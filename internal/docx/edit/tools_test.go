@@ -383,3 +383,15 @@ func TestSubClauseLooksLikeOthersOfItsLevel(t *testing.T) {
 	j.do("insert_paragraphs", `{"after": "p2", "like": "p1", "paragraphs": ["Term", "\tOne year"]}`)
 	has(t, j.Text(), "2.| <b>Term</b>", "2.1| <i>One year</i>")
 }
+
+func TestTheManualNamesEveryToolAndArgument(t *testing.T) {
+	manual := string(Read(t, filepath.Join(testenv.Root(), "docs", "word.md")))
+	for _, def := range edit.Tools {
+		has(t, manual, "| `"+def.Name+"` |")
+		for argument := range def.Schema().Properties {
+			if !strings.Contains(manual, "`"+argument+"`") {
+				t.Errorf("%s takes %s, which docs/word.md does not mention", def.Name, argument)
+			}
+		}
+	}
+}
