@@ -1,10 +1,37 @@
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node_modules/.bin:$(PATH)
 
-.PHONY: build test bench
+VERSION ?= $(shell git describe --tags --always 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 darwin/arm64 windows/amd64
+BENCH ?= $(notdir $(patsubst %/main.go,%,$(wildcard bench/*/main.go)))
+
+.PHONY: build run test lint typecheck tools bench dist
 
 build:
-	go build -ldflags '-s -w' -o bin/docket ./cmd/docket
+	go build -ldflags '-s -w -X docket/internal/version.release=$(VERSION)' -o bin/docket ./cmd/docket
 
+run: build
+	@scripts/tour.sh
+
+# End-to-end tests spend most of their time waiting, so more run at once than there are cores.
 test:
-	go test ./...
+	go test -parallel 4 -timeout 25m ./...
+
+lint:
+	golangci-lint run ./...
+	workflowcheck ./workflows/...
+	npm run --silent lint
+
+typecheck:
+	go build ./...
+	npm run --silent typecheck
+
+# Installs, on Debian and as root, the outside programs that tests, linters and benchmarks use.
+tools:
+	@for script in .ci/setup.d/*.sh; do echo "== $$script"; bash $$script || exit; done
+
+bench:
+	@for area in $(BENCH); do echo "## $$area"; go run ./bench/$$area || exit; done
+
+dist:
+	scripts/dist.sh $(VERSION) $(PLATFORMS)

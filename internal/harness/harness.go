@@ -21,10 +21,10 @@ import (
 // patience is long, since nothing here measures time.
 const patience = 4 * time.Minute
 
-// Binary builds bin/docket as `make build` does, once, and returns its path.
-// Go links it again only when the source has changed.
+// Binary builds the binary, once, and returns its path. Go links it again only
+// when the source has changed. It is not bin/docket, which may be in use.
 var Binary = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(testenv.Root(), "bin", "docket")
+	path := filepath.Join(testenv.Root(), "bin", "test", "docket")
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}

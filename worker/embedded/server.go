@@ -1,10 +1,8 @@
 package embedded
 
 import (
-	"net"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"go.temporal.io/server/common/authorization"
@@ -34,7 +32,7 @@ func startServer(dir string, database *config.SQL) (string, error) {
 	for _, name := range append([]string{string(primitives.WorkerService)}, running...) {
 		port := freeport.MustGetFreePort()
 		services[name] = config.Service{RPC: config.RPC{GRPCPort: port, BindOnIP: loopback}}
-		hosts[primitives.ServiceName(name)] = static.SingleLocalHost(net.JoinHostPort(loopback, strconv.Itoa(port)))
+		hosts[primitives.ServiceName(name)] = static.SingleLocalHost(onLoopback(port))
 	}
 	address := hosts[primitives.FrontendService].Self
 	logger, err := errorLog(dir)

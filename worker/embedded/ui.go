@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"strconv"
+	"time"
 
 	ui "github.com/temporalio/ui-server/v2/server"
 	"github.com/temporalio/ui-server/v2/server/config"
@@ -21,46 +22,68 @@ const usualUIPort = 8233
 // free one. It only looks: jobs are paused and cancelled through Docket, which
 // keeps their records.
 func (e *Engine) ServeUI() (string, error) {
-	// The UI wants a fixed address, and the engine's changes when it moves.
-	relay, err := net.Listen("tcp", net.JoinHostPort(loopback, "0"))
+	// The UI wants a fixed address for the engine, whose own changes when it moves.
+	engine, err := relay(0, e.Dial)
 	if err != nil {
-		return "", fmt.Errorf("starting the Temporal UI: %w", err)
+		return "", err
 	}
-	go e.relay(relay)
-	server := &config.Config{
-		TemporalGRPCAddress: relay.Addr().String(), Host: loopback, Port: usualUIPort,
+	settings := &config.Config{
+		TemporalGRPCAddress: engine, Host: loopback, Port: freeport.MustGetFreePort(),
 		EnableUI: true, DefaultNamespace: client.DefaultNamespace, HideLogs: true, DisableNewsFetch: true, DisableWriteActions: true,
 		CORS: config.CORS{CookieInsecure: true},
 	}
-	started := ui.NewServer(options.WithConfigProvider(server))
-	if probe, err := net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(usualUIPort))); err != nil || probe.Close() != nil {
-		server.Port = freeport.MustGetFreePort()
-	}
 	go func() {
-		if err := started.Start(); err != nil {
+		if err := ui.NewServer(options.WithConfigProvider(settings)).Start(); err != nil {
 			slog.Error("the Temporal UI stopped", "error", err)
 		}
 	}()
-	return "http://" + net.JoinHostPort(loopback, strconv.Itoa(server.Port)), nil
+	// The UI ends the process if its port is taken, so it never binds the contested one itself.
+	address, err := relay(usualUIPort, func(ctx context.Context) (net.Conn, error) {
+		for {
+			conn, err := new(net.Dialer).DialContext(ctx, "tcp", onLoopback(settings.Port))
+			if err == nil || ctx.Err() != nil {
+				return conn, err
+			}
+			time.Sleep(lookEvery)
+		}
+	})
+	return "http://" + address, err
 }
 
-func (e *Engine) relay(listener net.Listener) {
-	for {
-		near, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		go func() {
-			defer near.Close()
-			far, err := e.Dial(context.Background())
+func onLoopback(port int) string { return net.JoinHostPort(loopback, strconv.Itoa(port)) }
+
+// relay listens on a port, or else on a free one, and joins each connection to one from dial.
+func relay(port int, dial func(context.Context) (net.Conn, error)) (address string, err error) {
+	listener, err := net.Listen("tcp", onLoopback(port))
+	if err != nil {
+		listener, err = net.Listen("tcp", onLoopback(0))
+	}
+	if err != nil {
+		return "", fmt.Errorf("starting the Temporal UI: %w", err)
+	}
+	go func() {
+		for {
+			near, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			go func() {
-				defer far.Close()
-				_, _ = io.Copy(far, near)
-			}()
-			_, _ = io.Copy(near, far)
-		}()
+			go join(near, dial)
+		}
+	}()
+	return listener.Addr().String(), nil
+}
+
+func join(near net.Conn, dial func(context.Context) (net.Conn, error)) {
+	defer near.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	far, err := dial(ctx)
+	if err != nil {
+		return
 	}
+	go func() {
+		defer far.Close()
+		_, _ = io.Copy(far, near)
+	}()
+	_, _ = io.Copy(near, far)
 }

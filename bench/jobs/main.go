@@ -1,0 +1,59 @@
+// Jobs measures what durability costs on the embedded engine, and how a cluster
+// scales, against a scripted model. There is no peer: the baselines are Docket's own.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"docket/internal/harness"
+	"docket/samples"
+)
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	dir, err := os.MkdirTemp("", "docket-bench-jobs")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if _, err := harness.Binary(); err != nil {
+		return err
+	}
+	if err := os.CopyFS(filepath.Join(dir, "samples"), samples.Files); err != nil {
+		return err
+	}
+	fmt.Print("| Measure | Result |\n|---|---|\n")
+	site := harness.NewSite(dir)
+	return errors.Join(measureEngine(site), measureCluster(site))
+}
+
+func row(measure, format string, args ...any) {
+	fmt.Printf("| %s | %s |\n", measure, fmt.Sprintf(format, args...))
+}
+
+// timed runs a command that must succeed, and returns the seconds that it took.
+func timed(site harness.Site, args ...string) (float64, error) {
+	started := time.Now()
+	process, err := site.Start(args...)
+	if err != nil {
+		return 0, err
+	}
+	if result := process.Finish(); result.Status != 0 {
+		return 0, fmt.Errorf("%v: %s", args, result)
+	}
+	return time.Since(started).Seconds(), nil
+}
+
+func edit(args ...string) []string {
+	return append([]string{"edit", "samples/contracts/saas-agreement.docx", "-o", "out.docx"}, args...)
+}
