@@ -46,7 +46,7 @@ function wordsOf(marked) {
   return pieces.length > 0 && pieces.map(({ element, effect, text = "" }, i) => {
     const [before, last] = [element.previousSibling, pieces[i - 1]?.element];
     const gap = before?.previousSibling === last && Number(before?.textContent?.length) < 8 ? before?.textContent : " … ";
-    return [last && before !== last && gap, h(effect === "add" ? "ins" : "del", {}, text.length > 24 && pieces.length > 1 ? `${text.slice(0, 22)}…` : text.slice(0, 60))];
+    return [last && before !== last && gap, h(effect === "add" ? "ins" : "del", {}, text.length > 22 && i < pieces.length - 1 ? `${text.slice(0, 20)}…` : text.slice(0, 60))];
   });
 }
 
