@@ -34,7 +34,7 @@ async function explore(page) {
   await see(best, "$260.00");
   await page.getByLabel("storage", { exact: true }).fill("300");
   await see(best, "TEAM + 4 × extraStorage + securityPack");
-  await page.getByLabel(/^Cost against/).selectOption("storage");
+  await page.getByRole("combobox", { name: /^Cost against/ }).selectOption("storage");
   await page.getByLabel("Up to").fill("2000");
   await page.locator("circle", { hasText: "2,000: BUSINESS + 20 × extraStorage, $460.00" }).waitFor();
   await inspectBothWidths(page, "solver");

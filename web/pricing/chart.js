@@ -20,8 +20,11 @@ const colours = 8;
  * @returns {[string, string][]}
  */
 export function axisOptions({ usageLimits }) {
+  /** @param {{addOns?: object}} limit One that add-ons extend makes the most telling chart, so it comes first. */
+  const extended = ({ addOns }) => Number(addOns !== undefined);
   /** @type {[string, string][]} */
-  const limits = usageLimits.filter(({ valueType }) => valueType === "NUMERIC").map(({ name, unit }) => [name, unit ? `${name} (${unit})` : name]);
+  const limits = usageLimits.filter(({ valueType }) => valueType === "NUMERIC").sort((a, b) => extended(b) - extended(a))
+    .map(({ name, unit }) => [name, unit ? `${name} (${unit})` : name]);
   return [...limits, ["", "Seats"]];
 }
 

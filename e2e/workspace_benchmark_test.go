@@ -1,0 +1,40 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"docket/internal/lab/report/reporttest"
+	"docket/internal/llm/llmtest"
+)
+
+func TestWorkspaceRunsASweepAndMarksAVerdict(t *testing.T) {
+	needBrowser(t)
+	release, lab := make(chan struct{}), &labModel{}
+	lab.set(func(r llmtest.Request, criterion string) (llmtest.Reply, bool) {
+		if criterion == "" {
+			return held(release, r, llmtest.Call("write", map[string]string{"file_path": "memo.md", "content": "# Memo\n\nThe rent is 900. " + hostileText}).And("finish", "{}")), true
+		}
+		return llmtest.JSON(map[string]string{"reasoning": "The memo gives the rent. " + hostileText, "verdict": "pass"}), strings.HasSuffix(criterion, "#1")
+	})
+	s, _ := newSite(t).withModel(lab.reply)
+	s.labTask("real-estate/lease", 3)
+	s.labTask("tax/stamp-duty", 2)
+	s.check(reporttest.Write(s.path("results/earlier"), reporttest.Sweep(40, 1, []string{"large", "medium", "small"}, []string{"judge"})...))
+	server := s.with("DOCKET_LAB_TASKS="+s.path("tasks"), "DOCKET_LAB_RESULTS="+s.path("results")).serve()
+	browser := server.startBrowser("benchmark.js", hostileText)
+	server.reach(browser, "cancelled and resumed")
+	close(release)
+	s.expect(0, browser)
+
+	got := s.run(0, "lab", "report", "results/pilot", "--json").Stdout
+	report := decode[struct {
+		Passed int `json:"criteria_passed"`
+		Judges []struct {
+			FalsePass struct{ Checked, Wrong int } `json:"false_pass"`
+		}
+	}](t, got)
+	if audit := report.Judges[0].FalsePass; report.Passed != 8 || audit.Checked != 2 || audit.Wrong != 1 {
+		t.Errorf("want the judge's 8 passes to stand, with 1 of 2 marked as false; got %+v", report)
+	}
+}
