@@ -52,10 +52,10 @@ async function start(page) {
 async function review(page) {
   await see(page, "0 of 7 changes decided");
   await see(page.getByRole("complementary"), "Warning before suspension");
-  await inspectBothWidths(page, "review-top");
-  for (const key of "jarrkua") await page.keyboard.press(key);
+  for (const key of "jaj") await page.keyboard.press(key);
+  await inspectBothWidths(page, "review");
+  for (const key of "krrkua") await page.keyboard.press(key);
   await see(page, "3 of 7 changes decided");
-  await inspect(page, "review");
 
   await press(page, "Clean copy");
   await see(page, "takes 4 undecided changes as accepted");

@@ -66,7 +66,8 @@ async function compareAndValidate(page, hostile) {
   await press(page, "Docket", "link");
   await press(page, "Explore the sample pricings");
   await press(page, "Vendors", "tab");
-  await see(page.getByRole("figure"), "Quillpad 2025");
+  for (const vendor of ["Quillpad 2025", "Quillpad 2024"]) await see(page.getByRole("figure"), vendor);
+  await see(page, "Relaybox 2025 is priced in EUR");
   await inspect(page, "vendors");
 
   await press(page, "Pricing", "link");

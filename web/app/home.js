@@ -36,7 +36,9 @@ async function redlineSample() {
 }
 
 async function exploreSamples() {
-  go(exploreAddress(await Promise.all((await samplesIn("pricing", "2025.yml")).map(storeSample))));
+  /** @type {(a: string, b: string) => number} */
+  const newestFirst = (a, b) => b.replace(/\D/g, "").localeCompare(a.replace(/\D/g, ""));
+  go(exploreAddress(await Promise.all((await samplesIn("pricing", ".yml")).sort(newestFirst).map(storeSample))));
 }
 
 function noModel() {

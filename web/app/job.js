@@ -69,6 +69,8 @@ export function jobPanel(job, signal, nameOf) {
   let drawn = "";
   /** @param {Job} now */
   function update(now) {
+    // A worker that is too busy to answer gives no progress, and the last stays up.
+    if (drawn === "running" && now.state === "running" && !now.progress.phase && !now.progress.children) return fill(outage);
     // Buttons are left alone while they apply, so that they keep the focus.
     if (drawn !== now.state) {
       fill(state, now.state === "running" ? [h("span", "spinner"), h("h2", {}, "Working")] : h("h2", {}, sentence(now.state)));

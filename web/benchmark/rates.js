@@ -22,7 +22,7 @@ export function leaderboard({ description, tasks, left_out: leftOut, entries }) 
   /** @param {Rate} rate */
   const withInterval = (rate) => [rateOf(rate), h("small", {}, intervalOf(rate))];
   return section("Leaderboard",
-    h("p", "quiet", `On the ${plural(tasks.length, "task")} graded for every model${leftOut ? ` (${leftOut} left out)` : ""}, with 95% intervals. ${capitalised(description)}`),
+    h("p", "quiet", `On the ${plural(tasks.length, "task")} graded for every model${leftOut ? ` (${leftOut} left out)` : ""}, with 95% intervals. ${capitalised(description)}.`),
     table("Leaderboard", entries, [
       ["Model", (entry) => [h("span", "rank", entry.rank), h("strong", {}, entry.model)]],
       ["All criteria pass", (entry) => withInterval(entry.all_pass_rate), "numeric"],

@@ -45,7 +45,7 @@ export async function resultsScreen({ id, query, signal }) {
     return job.state === "done" && empty(error.message);
   });
   if (job && !hasEnded(job)) poll(5000, signal, refresh);
-  return page(job?.title ?? id, job?.state === "done" && h("span", "row", spending(job), jobControls(job, redraw)),
+  return page(folder?.name ?? job?.title ?? id, job?.state === "done" && h("span", "row", spending(job), jobControls(job, redraw)),
     job && job.state !== "done" && jobPanel(job, signal, (name) => sentence(name.replace("-", " "))), none, body);
 }
 

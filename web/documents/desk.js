@@ -82,16 +82,30 @@ function newCursor(paper, cards, decisions) {
 
   /** @param {number} index */
   function point(index) {
+    if (index !== at) cards.get(order[at])?.element.style.removeProperty("translate");
     for (const [id, on] of /** @type {const} */ ([[order[at], false], [order[index], true]])) {
       for (const each of [cards.get(id), ...(paper.marked.get(id) ?? [])]) each?.element.classList.toggle("current", on);
     }
     at = index;
   }
+  /**
+   * Focuses a change's card. The notes of a table's row stand at its top, and a row can
+   * run for pages, so a card that is far above its words comes down to them.
+   * @param {string} id
+   */
+  function reach(id) {
+    const card = cards.get(id)?.element;
+    if (!card) return undefined;
+    card.style.removeProperty("translate");
+    const words = paper.marked.get(id)?.find(({ element }) => element.dataset.outcome !== "gone")?.element;
+    const below = words ? words.getBoundingClientRect().top - card.getBoundingClientRect().top : 0;
+    if (below > innerHeight / 4) card.style.setProperty("translate", `0 ${below}px`);
+    card.focus({ preventScroll: true });
+    return card;
+  }
   /** @param {number} by */
   function step(by) {
-    const card = cards.get(order[Math.min(Math.max(at + by, 0), order.length - 1)])?.element;
-    card?.focus({ preventScroll: true });
-    card?.scrollIntoView({ block: "center" });
+    reach(order[Math.min(Math.max(at + by, 0), order.length - 1)])?.scrollIntoView({ block: "center" });
   }
   /** @param {Decision} decision */
   function decide(decision) {
@@ -110,7 +124,7 @@ function newCursor(paper, cards, decisions) {
     /** @type {(event: Event, name: string) => string} */
     const around = (event, name) => /** @type {Element} */ (event.target).closest(`[data-${name}]`)?.getAttribute(`data-${name}`) ?? "";
     text.addEventListener("focusin", (event) => around(event, "note") && point(order.indexOf(around(event, "note"))));
-    text.addEventListener("click", (event) => getSelection()?.isCollapsed && cards.get(around(event, "change"))?.element.focus());
+    text.addEventListener("click", (event) => getSelection()?.isCollapsed && reach(around(event, "change"))?.scrollIntoView({ block: "nearest" }));
     addEventListener("keydown", (event) => {
       const typing = /** @type {Element} */ (event.target).closest("input, textarea, select, dialog");
       if (!typing && !event.ctrlKey && !event.metaKey && !event.altKey) keys[event.key.toLowerCase()]?.();

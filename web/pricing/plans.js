@@ -39,7 +39,7 @@ export function planTable({ plans, addOns, features, usageLimits, currency }) {
  * @param {boolean} hasAddOns
  */
 function attributeRow({ name, description, unit, period, plans, addOns = {} }, hasAddOns) {
-  const measure = [unit, period].filter(Boolean).join(", ");
+  const measure = [unit, period && `every ${period.toLowerCase().replace(/^1 /, "")}`].filter(Boolean).join(", ");
   return h("tr", {},
     h("th", { scope: "row" }, name, measure && h("span", "quiet", ` (${measure})`), h("small", {}, description)),
     plans.map(({ text }) => h("td", {}, cell(text))),

@@ -36,7 +36,7 @@ function bill(item) {
   return [
     h("div", "best",
       h("div", {}, h("p", "bought", bought(item)),
-        h("small", {}, [`With ${billing} billing`, ...periods.map(([period, amount]) => `${money(amount, currency)} with ${period} billing`)].join(" · "))),
+        h("small", {}, [`At the ${billing} rate`, ...periods.map(([period, amount]) => `${money(amount, currency)} for the same time at the ${period} rate`)].join(", or "))),
       h("p", "total", price(cost, currency))),
     table("The bill", item.lines, [
       ["Item", (/** @type {Line} */ line) => line.name],
