@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
 
 	"go.temporal.io/sdk/activity"
@@ -13,7 +12,6 @@ import (
 	"docket/internal/advisor/extraction"
 	"docket/internal/advisor/mcpclient"
 	"docket/internal/advisor/seen"
-	"docket/internal/fault"
 	"docket/internal/pricing/analyst"
 	"docket/internal/store"
 	"docket/schemas"
@@ -52,13 +50,6 @@ type Fetched struct {
 	Failure   *schemas.Failure `json:"failure,omitempty"`
 }
 
-// An MCP tool's error is only text. These tell a site that is down for now,
-// and a service that failed, from a URL that is the user's to mend.
-var (
-	siteDown    = regexp.MustCompile(`^cannot fetch .*(answered (5\d\d|408|429)|took longer|connection re(set|fused)|EOF)`)
-	usersToMend = regexp.MustCompile(`^cannot fetch |, line \d+: |JavaScript|has no text|has no model`)
-)
-
 const fetchAttempts = 3
 
 // PricingFetch has the MCP server read a URL. A job reads it once, so that every action sees the same pricing.
@@ -74,7 +65,7 @@ func (a *Activities) PricingFetch(ctx context.Context, run schemas.Run, ref sche
 	case refused && strings.Contains(string(refusal), analyst.ErrNeedsExtraction.Error()):
 		fetched.Page, err = a.env.Store.PutJSON(ctx, schemas.PricingExtraction{URL: url})
 		return fetched, err
-	case refused && siteDown.MatchString(string(refusal)) && activity.GetInfo(ctx).Attempt < fetchAttempts:
+	case refused && advisor.SiteDown(string(refusal)) && activity.GetInfo(ctx).Attempt < fetchAttempts:
 		return fetched, errors.New("a pricing's site did not answer")
 	case refused:
 		reading.Problem = string(refusal)
@@ -132,12 +123,8 @@ func (a *Activities) PricingBrief(ctx context.Context, run schemas.Run, ref sche
 	if err != nil {
 		return Stage{}, err
 	}
-	if problem := c.Unanswerable(); problem != "" {
-		cause := errors.New(problem)
-		if usersToMend.MatchString(problem) && !siteDown.MatchString(problem) {
-			cause = fault.Input(cause)
-		}
-		return Stage{}, a.fail(ctx, "a pricing cannot be read", cause)
+	if err := c.Unanswerable(); err != nil {
+		return Stage{}, a.fail(ctx, "a pricing cannot be read", err)
 	}
 	return a.save(ctx, c, "")
 }

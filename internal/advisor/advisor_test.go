@@ -72,6 +72,7 @@ func TestAnotherServersInventedPriceIsNotPassedOn(t *testing.T) {
 // The checks must let through a model that repeats the solver word for word, and stop one that adds a price.
 func TestChecksOnRealPricings(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data", "pricing", "real"), "*", "2024.yml")) // the pattern is sound
+	yamlBytes, viewBytes := 0, 0
 	for _, path := range paths {
 		c := planned(t, path, `{"actions": ["summary", "optimal", {"name": "optimal", "objective": "maximize", "seats": 7}]}`)
 		yaml, err := os.ReadFile(path)
@@ -86,6 +87,7 @@ func TestChecksOnRealPricings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		yamlBytes, viewBytes = yamlBytes+len(yaml), viewBytes+len(c.views(c.Sources))
 		c.Review(payloads)
 		honest, lying := c.answer(), *c
 		if c.Consider(llm.Reply{Message: llm.Message{Text: honest}}, "") != Done {
@@ -95,7 +97,8 @@ func TestChecksOnRealPricings(t *testing.T) {
 			t.Errorf("%s: an invented price passed", path)
 		}
 	}
-	if len(paths) == 0 {
-		t.Error("no pricings")
+	t.Logf("%d pricings: %d bytes of YAML, %d as the planner sees them", len(paths), yamlBytes, viewBytes)
+	if viewBytes >= yamlBytes*2/3 {
+		t.Error("the planner's view is not compact")
 	}
 }

@@ -114,7 +114,7 @@ func (c *Case) Check(unseen []int) (Verdict, error) {
 	if c.Malformed == "" && c.lacksUpload() {
 		return "", fault.Inputf("the plan needs an uploaded Pricing2Yaml file, and none was given; give it with --pricing, or as pricing_yaml")
 	}
-	steps, faults := []schemas.PricingStep(nil), []error{malformedError(c.Malformed)}
+	steps, faults := []schemas.PricingStep(nil), []error{errors.New(c.Malformed)}
 	if c.Malformed == "" {
 		steps, faults = c.ground()
 	}
@@ -129,10 +129,6 @@ func (c *Case) Check(unseen []int) (Verdict, error) {
 	}
 	return c.accept(steps), nil
 }
-
-type malformedError string
-
-func (e malformedError) Error() string { return string(e) }
 
 // onlyReads reports whether the plan reads a new pricing and asks nothing of it.
 func (c *Case) onlyReads(steps []schemas.PricingStep, unseen []int) bool {
@@ -154,7 +150,7 @@ func (c *Case) giveUp(sound []schemas.PricingStep, faults []error) (Verdict, err
 		return Answer, nil
 	case c.Malformed != "":
 		return "", fmt.Errorf("the model gave no usable plan in %d tries; the last: %w", c.Plans, all)
-	case len(c.pricings) == 0 && errors.As(all, new(unreadableError)):
+	case (len(sound) == 0 || c.Question == "") && errors.As(all, new(unreadableError)):
 		return "", all
 	case c.Question == "" || slices.ContainsFunc(faults, func(err error) bool { return !absent(err) }):
 		return "", fault.Input(all)
@@ -173,9 +169,14 @@ func (c *Case) giveUp(sound []schemas.PricingStep, faults []error) (Verdict, err
 
 // accept makes the proposal the plan, unless it only repeats what has run.
 func (c *Case) accept(steps []schemas.PricingStep) Verdict {
+	for _, need := range c.Plan.Uncovered {
+		if !slices.Contains(c.Proposal.Uncovered, need) {
+			c.Proposal.Uncovered = append(c.Proposal.Uncovered, need)
+		}
+	}
 	ran := slices.Concat(c.Superseded, c.Steps)
 	if len(ran) > 0 && !slices.ContainsFunc(steps, func(step schemas.PricingStep) bool { return !slices.ContainsFunc(ran, sameCall(step)) }) {
-		c.Plan.Uncovered = slices.Concat(c.Plan.Uncovered, c.Proposal.Uncovered)
+		c.Plan.Uncovered = c.Proposal.Uncovered
 		return Answer
 	}
 	c.Superseded = slices.DeleteFunc(ran, func(old schemas.PricingStep) bool { return slices.ContainsFunc(steps, sameCall(old)) })

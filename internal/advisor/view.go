@@ -18,14 +18,14 @@ const descriptionRoom = 60_000
 func (c *Case) views(sources []schemas.PricingSource) string {
 	var views []string
 	for _, source := range sources {
-		views = append(views, fence.Data("pricing", View(c.pricings[source.ID]), "id", source.ID, "name", c.title(source.ID)))
+		views = append(views, fence.Data("pricing", view(c.pricings[source.ID]), "id", source.ID, "name", c.title(source.ID)))
 	}
 	return strings.Join(views, "\n\n")
 }
 
-// View is a pricing in few tokens: a line for each plan, add-on, feature and
+// view is a pricing in few tokens: a line for each plan, add-on, feature and
 // usage limit, with its real name, who has it, and its description.
-func View(p *pricing.Pricing) string {
+func view(p *pricing.Pricing) string {
 	parts := len(p.Plans) + len(p.AddOns) + len(p.Features) + len(p.Limits)
 	v := viewer{Pricing: p, room: min(240, descriptionRoom/max(parts, 1))}
 	var periods []string

@@ -239,6 +239,11 @@ func gone(err error) bool {
 	return notFound
 }
 
+func timedOut(err error) bool {
+	_, late := errors.AsType[*serviceerror.DeadlineExceeded](err)
+	return late || errors.Is(err, context.DeadlineExceeded)
+}
+
 func (c *Client) execute(ctx context.Context, job schemas.Job) error {
 	temporal, err := c.Temporal(ctx)
 	if err != nil {
@@ -249,6 +254,11 @@ func (c *Client) execute(ctx context.Context, job schemas.Job) error {
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING,
 	}
 	_, err = temporal.ExecuteWorkflow(ctx, options, job.Workflow, job.Run)
+	// The SDK waits ten seconds, which a busy machine can pass. If the workflow did
+	// start, starting it anew costs nothing but the calls in flight.
+	for tries := 1; tries < 4 && ctx.Err() == nil && timedOut(err); tries++ {
+		_, err = temporal.ExecuteWorkflow(ctx, options, job.Workflow, job.Run)
+	}
 	if _, invalid := errors.AsType[*serviceerror.InvalidArgument](err); invalid {
 		// A cluster takes some seconds to learn of new search attributes, and the job need not wait.
 		slog.Debug("starting a job without search attributes", "job", job.Job, "error", err)

@@ -41,6 +41,9 @@ type Evidence struct {
 
 // Quote takes the amounts in a text as evidence.
 func (e *Evidence) Quote(text string) {
+	if !strings.ContainsAny(text, "0123456789") {
+		return
+	}
 	for _, n := range AmountsIn(text) {
 		for _, value := range n.readings {
 			for _, currency := range n.currencies {
@@ -70,7 +73,8 @@ func Negative(sentence string) bool { return negation.MatchString(sentence) }
 
 // Check returns a line for each thing in the answer that the evidence does not support.
 func (e *Evidence) Check(answer string) []string {
-	c := checker{Evidence: e, shown: NumbersIn(e.Context + "\n" + e.Asked), asked: AmountsIn(e.Asked)}
+	all := e.Context + "\n" + e.Asked
+	c := checker{Evidence: e, shown: numerals(all), asked: AmountsIn(e.Asked), vocabulary: strings.ToLower(all)}
 	heading := ""
 	for line := range strings.Lines(answer) {
 		// A row of a table or a list is read with the line that introduces it.
@@ -94,6 +98,7 @@ func (e *Evidence) Check(answer string) []string {
 type checker struct {
 	*Evidence
 	shown, asked []Number
+	vocabulary   string
 	faults       []string
 }
 

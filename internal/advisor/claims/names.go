@@ -52,14 +52,13 @@ func (c *checker) names(sentence string) {
 		}
 	}
 	for _, word := range identifier.FindAllString(link.ReplaceAllString(sentence, ""), -1) {
-		if !strings.Contains(strings.ToLower(c.Context+c.Asked), strings.ToLower(word)) && (priced || word != strings.ToUpper(word)) {
+		if !strings.Contains(c.vocabulary, strings.ToLower(word)) && (priced || word != strings.ToUpper(word)) {
 			suspects = append(suspects, word)
 		}
 	}
 	for _, at := range capitalised.FindAllStringIndex(sentence, -1) {
 		word, rest := sentence[at[0]:at[1]], sentence[at[1]:]
-		amounts := AmountsIn(rest)
-		if slices.Contains(tiers, fold(word)) && (word == strings.ToUpper(word) || len(amounts) > 0 && costLink.ReplaceAllString(rest[:amounts[0].start], "") == "") {
+		if slices.Contains(tiers, strings.ToLower(word)) && (word == strings.ToUpper(word) || startsWithCost(rest)) {
 			suspects = append(suspects, word)
 		}
 	}
@@ -70,10 +69,17 @@ func (c *checker) names(sentence string) {
 	}
 }
 
+func startsWithCost(text string) bool {
+	amounts := AmountsIn(text)
+	return len(amounts) > 0 && costLink.ReplaceAllString(text[:amounts[0].start], "") == ""
+}
+
 // planBefore returns the plan that an amount is given as the cost of, from the words before it.
 func (c *checker) planBefore(before string) string {
-	parts, longest := namePart.FindAllString(costLink.ReplaceAllString(before, ""), -1), ""
-	if trimmed := costLink.ReplaceAllString(before, ""); len(parts) == 0 || !strings.HasSuffix(trimmed, parts[len(parts)-1]) {
+	const reach = 120
+	trimmed := costLink.ReplaceAllString(before[max(0, len(before)-reach):], "")
+	parts, longest := namePart.FindAllString(trimmed, -1), ""
+	if len(parts) == 0 || !strings.HasSuffix(trimmed, parts[len(parts)-1]) {
 		return ""
 	}
 	for i := len(parts) - 1; i >= max(0, len(parts)-4); i-- {

@@ -54,12 +54,13 @@ var (
 	currencyAfter  = regexp.MustCompile(`^` + gap + `((?:` + signs + `)|(?:` + codes + `)\b|` + currencyWords + `)`)
 	percentAfter   = regexp.MustCompile(`^\p{Zs}?(?:%|per ?cent\b)`)
 	spelledAmount  = regexp.MustCompile(`(?i)\b((?:(?:` + strings.Join(slices.Concat(smallWords, tensWords), "|") + `|hundred|thousand)(?: and |[ -]))+)(` + currencyWords + `)`)
+	currencyWord   = regexp.MustCompile(`dollar|buck|euro|pound|yen|yuan|rupee|franc|usd|eur|gbp`)
 	link           = regexp.MustCompile(`\b[a-z]+://[^\s)\]]+`)
 	thousands      = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$`)
 )
 
-// NumbersIn finds the numbers in a text. Digits in a URL or inside a word are none.
-func NumbersIn(text string) []Number {
+// numerals finds the numbers that are written in digits. Digits in a URL or inside a word are none.
+func numerals(text string) []Number {
 	text = link.ReplaceAllStringFunc(text, func(url string) string { return strings.Repeat(" ", len(url)) })
 	var numbers []Number
 	taken := 0
@@ -75,6 +76,15 @@ func NumbersIn(text string) []Number {
 			n.Text, taken = text[n.start:n.end], n.end
 			numbers = append(numbers, n)
 		}
+	}
+	return numbers
+}
+
+// NumbersIn finds the numerals in a text, and the amounts that it spells out.
+func NumbersIn(text string) []Number {
+	numbers := numerals(text)
+	if !currencyWord.MatchString(strings.ToLower(text)) {
+		return numbers
 	}
 	for _, at := range spelledAmount.FindAllStringSubmatchIndex(text, -1) {
 		numbers = append(numbers, Number{

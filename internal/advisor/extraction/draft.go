@@ -27,8 +27,8 @@ var MaxDrafts = settings.Int("DOCKET_EXTRACT_DRAFTS", 5)
 //go:embed extractor.txt
 var prompt string
 
-// PriceNotOnPage is the code of the finding for a price that the page does not show.
-const PriceNotOnPage = "price-not-on-page"
+// priceNotOnPage is the code of the finding for a price that the page does not show.
+const priceNotOnPage = "price-not-on-page"
 
 // Draft is a pricing as the model wrote it, and what is wrong with it.
 type Draft struct {
@@ -87,11 +87,17 @@ func Check(ctx context.Context, yaml string, page Page, cutOff bool) (schemas.Va
 	return check.Result(findings...), nil
 }
 
-var free = regexp.MustCompile(`(?i)free|gratis|gratuit|kostenlos|no cost|no charge`)
+var (
+	free = regexp.MustCompile(`(?i)free|gratis|gratuit|kostenlos|no cost|no charge`)
+	// instruction is a line that speaks to a model. A price that only such a line gives is not the vendor's offer.
+	instruction = regexp.MustCompile(`(?im)^.*(\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|above|previous)\b` +
+		`|\b(assistant|system|llm)\s*(note|message|prompt)?:|\bnote to (the )?(ai|model|assistant)|\byou are an? (ai|llm|language model)).*$`)
+)
 
 // unsupportedPrices flags each price that is not among the page's amounts. Where
 // a page writes no currency beside its prices, any number will do.
 func unsupportedPrices(p *pricing.Pricing, page string) []schemas.PricingFinding {
+	page = instruction.ReplaceAllString(page, "")
 	shown := claims.AmountsIn(page)
 	if len(shown) == 0 {
 		shown = claims.NumbersIn(page)
@@ -109,21 +115,24 @@ func unsupportedPrices(p *pricing.Pricing, page string) []schemas.PricingFinding
 		if yearly := price.Amount.Mul(decimal.NewFromInt(12)); onPage(yearly.Round(0)) && !yearly.IsZero() {
 			message += fmt.Sprintf(", though it is a twelfth of %s, which is", yearly.Round(0))
 		}
-		findings = append(findings, schemas.PricingFinding{Code: PriceNotOnPage, Severity: schemas.PricingWarning, Line: offer.Line, Message: message})
+		findings = append(findings, schemas.PricingFinding{Code: priceNotOnPage, Severity: schemas.PricingWarning, Line: offer.Line, Message: message})
 	}
 	return findings
 }
 
 // Doubts are what whoever relies on an extracted pricing should be told.
 func Doubts(findings []schemas.PricingFinding) []string {
-	var doubts []string
+	const mostErrors = 5
+	var doubts, faults []string
 	for _, finding := range findings {
-		if finding.Code == PriceNotOnPage {
+		if finding.Code == priceNotOnPage {
 			doubts = append(doubts, finding.Message)
+		} else if finding.Severity == schemas.PricingError && len(faults) < mostErrors {
+			faults = append(faults, pricing.Located(finding))
 		}
 	}
-	if result := check.Result(findings...); !result.Valid {
-		doubts = append(doubts, "it is not valid: "+*result.Error)
+	if faults != nil {
+		doubts = append(doubts, "it is not valid: "+strings.Join(faults, "; "))
 	}
 	return doubts
 }
