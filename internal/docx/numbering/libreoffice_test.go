@@ -1,0 +1,47 @@
+package numbering_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"docket/internal/docx/docxtest"
+	"docket/internal/testenv"
+)
+
+func squeezed(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// LibreOffice's plain text has each paragraph on a line, after its marker.
+func TestMarkersAgreeWithLibreOffice(t *testing.T) {
+	folder, out := testenv.Shared(t, "data", "docx", "contracts"), t.TempDir()
+	names := []string{"ccs-core-terms-v3.0.2", "ccs-call-off-schedule-2-staff-transfer", "common-paper-cloud-service-agreement"}
+	args := []string{"-env:UserInstallation=file://" + filepath.ToSlash(out), "--headless", "--convert-to", "txt:Text", "--outdir", out}
+	for _, name := range names {
+		args = append(args, filepath.Join(folder, name+".docx"))
+	}
+	if output, err := exec.Command(testenv.Program(t, "soffice"), args...).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	for _, name := range names {
+		lines := strings.Split(string(docxtest.Read(t, filepath.Join(out, name+".txt"))), "\n")
+		doc, compared := open(t, filepath.Join(folder, name+".docx")), 0
+		for n := range doc.Paragraphs(doc.Body()) {
+			number := doc.Number(n)
+			text, _, _ := strings.Cut(doc.Text(n), "\n")
+			if number.Marker == "" || number.Bullet || squeezed(text) == "" {
+				continue
+			}
+			want := squeezed(number.Marker + text)
+			at := slices.IndexFunc(lines, func(line string) bool { return squeezed(line) == want })
+			if at < 0 {
+				t.Fatalf("%s: LibreOffice does not show %s %.60s", name, number.Marker, text)
+			}
+			lines, compared = lines[at+1:], compared+1
+		}
+		if compared < 50 {
+			t.Errorf("%s: only %d markers were compared", name, compared)
+		}
+	}
+}
