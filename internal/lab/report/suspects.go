@@ -91,7 +91,7 @@ func findAbsent(ctx context.Context, folders []task.Folder, suspects []*Suspect,
 	}
 	if matters[t.DocumentsDir()] == nil {
 		clear(matters)
-		if matters[t.DocumentsDir()], err = MatterFacts(ctx, t); err != nil {
+		if matters[t.DocumentsDir()], err = matterFacts(ctx, t); err != nil {
 			return err
 		}
 	}
@@ -103,9 +103,9 @@ func findAbsent(ctx context.Context, folders []task.Folder, suspects []*Suspect,
 	return nil
 }
 
-// MatterFacts gathers the dates and numbers that a task's agent is given. One
+// matterFacts gathers the dates and numbers that a task's agent is given. One
 // unreadable document is an error, since it might hold any of them.
-func MatterFacts(ctx context.Context, t *task.Task) (Facts, error) {
+func matterFacts(ctx context.Context, t *task.Task) (Facts, error) {
 	documents, problems := t.Documents()
 	if err := problems.Err(t.ID); err != nil {
 		return nil, err
