@@ -25,11 +25,15 @@ var contracts = filepath.Join(testenv.Root(), "..", "shared", "data", "docx", "c
 func main() {
 	once := flag.Bool("once", false, "make one timed comparison: BEFORE AFTER OUT")
 	alone := flag.Bool("alone", false, "leave out Docxodus")
+	pairs := flag.Bool("pairs", false, "instead, have outside programs check the redline of every pair in the corpus (some minutes)")
 	flag.Parse()
 	var err error
-	if *once {
+	switch {
+	case *once:
 		err = compareOnce(flag.Arg(0), flag.Arg(1), flag.Arg(2))
-	} else {
+	case *pairs:
+		err = checkPairs()
+	default:
 		err = measure(*alone)
 	}
 	if err != nil {

@@ -33,13 +33,17 @@ func apply(session *edit.Session, steps []edit.Step) error {
 	return nil
 }
 
-// compareOnce prints its seconds and its peak memory in KB, as the peers' scripts do.
-func compareOnce(beforePath, afterPath, out string) error {
-	began := time.Now()
+func compareFiles(beforePath, afterPath, out string) error {
 	before, beforeErr := os.ReadFile(beforePath)
 	after, afterErr := os.ReadFile(afterPath)
 	saved, err := redline(before, after)
-	if err = errors.Join(beforeErr, afterErr, err, os.WriteFile(out, saved, 0o600)); err != nil {
+	return errors.Join(beforeErr, afterErr, err, os.WriteFile(out, saved, 0o600))
+}
+
+// compareOnce prints its seconds and its peak memory in KB, as the peers' scripts do.
+func compareOnce(beforePath, afterPath, out string) error {
+	began := time.Now()
+	if err := compareFiles(beforePath, afterPath, out); err != nil {
 		return err
 	}
 	seconds, peak := time.Since(began).Seconds(), "0"
@@ -125,7 +129,11 @@ func besidePeers(before, after []byte, alone bool) error {
 	for i, c := range contenders {
 		seconds, cpu, peakKB, err := c.run(filepath.Join(tools, "before.docx"), filepath.Join(tools, "after.docx"), out)
 		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
+			if i == 0 {
+				return err
+			}
+			fmt.Printf("| %s | did not run: %.200q | | | | |\n", c.name, err)
+			continue
 		}
 		if i == 0 {
 			ours = seconds
