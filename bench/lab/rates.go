@@ -25,7 +25,7 @@ var docket = contender{"Docket", startSweep, func(site harness.Site, w workload,
 	return w.check(filepath.Join(site.Dir, "results"))
 }}
 
-// rates times each harness from the model's first request to its last reply.
+// rates measures each harness at the model, with slow replies and with instant ones.
 func rates(peer bool) error {
 	contenders := []contender{docket}
 	if peer {
@@ -35,7 +35,7 @@ func rates(peer bool) error {
 		}
 		contenders = append(contenders, inspect)
 	}
-	fmt.Println("| Harness | Reply takes | Calls | Calls a second | Of the ideal | Whole command | CPU | Peak memory |")
+	fmt.Println("| Harness | Reply takes | Calls | Calls a second, first to last | Sustained (middle 80%) | Whole command | CPU | Peak memory |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for _, delay := range []time.Duration{2 * time.Second, 0} {
 		for _, c := range contenders {
@@ -68,11 +68,15 @@ func (c contender) measure(site harness.Site, w workload, delay time.Duration) e
 	if err := c.check(site, w, ended); err != nil {
 		return err
 	}
-	rate, share := float64(w.calls())/counts.last.Sub(counts.first).Seconds(), ""
-	if delay > 0 {
-		share = fmt.Sprintf("%.1f%%", 100*rate*delay.Seconds()/concurrency)
+	show := func(rate float64) string {
+		if delay == 0 {
+			return fmt.Sprintf("%.0f", rate)
+		}
+		return fmt.Sprintf("%.1f (%.1f%% of the ideal)", rate, 100*rate*delay.Seconds()/concurrency)
 	}
-	fmt.Printf("| %s | %s | %d | %.1f | %s | %.1f s | %.1f s | %d MB |\n", c.name, delay, w.calls(), rate, share, took.Seconds(), used.cpu.Seconds(), used.peakMB)
+	whole, sustained := counts.rates()
+	fmt.Printf("| %s | %s | %d | %s | %s | %.1f s | %.1f s | %d MB |\n",
+		c.name, delay, w.calls(), show(whole), show(sustained), took.Seconds(), used.cpu.Seconds(), used.peakMB)
 	return nil
 }
 

@@ -98,7 +98,16 @@ type model struct {
 
 type tally struct {
 	distinct, repeated, failed, mostInFlight int
-	first, last                              time.Time
+	first                                    time.Time
+	// replies are the times of the distinct ones.
+	replies []time.Time
+}
+
+// rates are in calls a second: from the first request to the last reply, and over the middle 80% of the replies.
+func (t tally) rates() (whole, sustained float64) {
+	n := len(t.replies)
+	from, to := n/10, n-1-n/10
+	return float64(n) / t.replies[n-1].Sub(t.first).Seconds(), float64(to-from) / t.replies[to].Sub(t.replies[from]).Seconds()
 }
 
 var (
@@ -132,7 +141,7 @@ func (m *model) reply(r llmtest.Request) llmtest.Reply {
 	time.Sleep(m.delay)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.inFlight, m.last = m.inFlight-1, time.Now()
+	m.inFlight--
 	switch {
 	case m.dice.Float64() < m.failing:
 		m.failed++
@@ -141,7 +150,7 @@ func (m *model) reply(r llmtest.Request) llmtest.Reply {
 		m.repeated++
 	default:
 		m.answered[name] = true
-		m.distinct++
+		m.distinct, m.replies = m.distinct+1, append(m.replies, time.Now())
 	}
 	return reply
 }
