@@ -77,9 +77,9 @@ func TestACriterionSeesOnlyItsDeliverables(t *testing.T) {
 
 func TestAbsentWorkFailsUnaskedAndOversizedWorkIsAnError(t *testing.T) {
 	t.Setenv("DOCKET_MAX_EXTRACTED_SIZE", "1KB")
-	output := map[string]string{"blank.md": " \n", "broken.docx": "not a zip", "huge.txt": strings.Repeat("x", 2000)}
-	got := shown(t, Markup, output, on("absent.xlsx"), on("blank.md"), on("broken.docx"), on("huge.txt"))
-	if got = append(got, shown(t, Markup, nil, on())...); !slices.Equal(got, []string{"fail", "fail", "fail", "error", "fail"}) {
+	output := map[string]string{"blank.md": " \n", "broken.docx": "not a zip", "huge.txt": strings.Repeat("x", 2000), "chart.png": "\x89PNG\x00\x00\x00\r"}
+	got := shown(t, Markup, output, on("absent.xlsx"), on("blank.md"), on("broken.docx"), on("huge.txt"), on("chart.png"))
+	if got = append(got, shown(t, Markup, nil, on())...); !slices.Equal(got, []string{"fail", "fail", "fail", "error", "error", "fail"}) {
 		t.Errorf("got %q", got)
 	}
 }

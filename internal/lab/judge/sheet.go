@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/extract"
 	"docket/internal/fault"
 	"docket/internal/fence"
 	"docket/internal/lab/matter"
@@ -130,6 +131,8 @@ func (p preparer) view(ctx context.Context, wanted []string, markup bool) (Item,
 	readable := false
 	for _, name := range names {
 		text, err := p.Text(ctx, p.files[name], markup)
+		// A task that asks for a kind of file which we cannot read is not the agent's fault.
+		beyondUs := errors.Is(err, matter.ErrPastLimit) || err != nil && slices.Contains(wanted, name) && !extract.Supported(name)
 		if err == nil && text == "" {
 			err = fault.Inputf("%s is empty", name)
 		}
@@ -138,7 +141,7 @@ func (p preparer) view(ctx context.Context, wanted []string, markup bool) (Item,
 			readable = true
 		case !fault.IsInput(err):
 			return Item{}, err
-		case errors.Is(err, matter.ErrPastLimit):
+		case beyondUs:
 			return settle(result.Error, "The deliverable %v", err)
 		case len(wanted) > 0:
 			return settle(result.Fail, "The deliverable %v", err)
