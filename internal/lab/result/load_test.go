@@ -13,7 +13,7 @@ func TestRunsOfOtherHarnessesAreRead(t *testing.T) {
 	criteria, passed := 0, 0
 	for _, dir := range dirs {
 		run := Load(dir)
-		if !run.Graded() || len(run.Faults) > 0 || run.Config.Task == "" || run.Metrics.WallClockSeconds == 0 {
+		if !run.Graded() || len(run.Faults) > 0 || run.Config.Task == "" || run.Metrics.TurnCount == 0 {
 			t.Fatalf("%s: %v, %+v", dir, run.Faults, run.Metrics)
 		}
 		criteria, passed = criteria+run.Scores[0].NCriteria, passed+run.Scores[0].NPassed
