@@ -92,6 +92,11 @@ func TestPricingExtraction(t *testing.T) {
 	api.call(404, "POST", "/api/v1/fix", map[string]any{"file_path": s.path("out.yml")})
 	api.call(400, "POST", "/api/v1/transform", map[string]any{"url": web + "/pricing", "base_url": web})
 
+	// A saved plan has no model, and can still read a page through an extraction service.
+	s.write("plan.json", []byte(`{"actions": ["iPricing", {"name": "optimal", "pricing_url": "`+web+`/pricing", "filters": {"features": ["statusPage"]}}]}`))
+	expectPhrases(t, s.with("OPENAI_BASE_URL=", "OPENAI_API_KEY=", "AMINT_BASE_URL="+api.url).run(0, "pricing", "run", "plan.json", "--json").Stdout,
+		"CREW, at 14.50 USD", `"source": "amint"`)
+
 	// An MCP server with no key hands a page to the running server.
 	binary, err := harness.Binary()
 	s.check(err)
