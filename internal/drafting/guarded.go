@@ -34,13 +34,15 @@ func (cs *Copies) Call(ctx context.Context, c *Copy, call Call, guard *playbook.
 
 // commentsSince is the text that was written in comments since an earlier copy, by whichever tool.
 func (c *Copy) commentsSince(earlier *Copy) string {
-	doc := c.session.Document()
+	doc, before := c.session.Document(), earlier.session.Document()
 	var lines []string
-	for _, n := range doc.Changed(earlier.session.Document().Checkpoint()) {
-		if doc.Name(n) == "w:p" && doc.Attached(n) && doc.StoryOf(n).Kind == model.Comment {
-			if before := earlier.session.Document(); before.ByID(doc.ID(n)) != n || before.Text(n) != doc.Text(n) {
-				lines = append(lines, doc.Text(n))
-			}
+	// Not the changes since the earlier copy's checkpoint, which an undo makes void.
+	for _, n := range doc.Changed(model.Checkpoint{}) {
+		if doc.Name(n) != "w:p" || !doc.Attached(n) || doc.StoryOf(n).Kind != model.Comment {
+			continue
+		}
+		if before.ByID(doc.ID(n)) != n || before.Text(n) != doc.Text(n) {
+			lines = append(lines, doc.Text(n))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -31,7 +31,7 @@ func (s *Session) insertCrossReference(args crossReferenceArgs) (string, error) 
 		return "", err
 	}
 	if s.number(target) == "" {
-		return "", fmt.Errorf("%s has no automatic number to refer to", doc.ID(target))
+		return "", fmt.Errorf("%s has no automatic number for a field to follow; if its number is typed, type the reference too", doc.ID(target))
 	}
 	switch typed := citation.Find(doc.Text(h.node)[h.From:h.To]); len(typed) {
 	case 0:
