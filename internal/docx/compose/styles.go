@@ -34,7 +34,7 @@ func (s *styleSheet) read(part string) {
 // style returns the document's id for one of Docket's styles.
 func (w *writer) style(id string) string {
 	s := &w.styles
-	if chosen, ok := s.chosen[id]; ok {
+	if chosen, ok := s.chosen[id]; ok || id == "" {
 		return chosen
 	}
 	own := ""
