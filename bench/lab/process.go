@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"regexp"
-	"strconv"
 	"time"
 
 	"docket/internal/harness"
@@ -22,16 +19,10 @@ type cost struct {
 	peakMB int
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
-
 // watch waits for a process to end, kills it as soon as kill returns true, and adds what it used.
 func (c *cost) watch(p *harness.Process, kill func() bool) harness.Result {
 	for {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Cmd.Process.Pid)) // absent once it has ended
-		if match := highWaterMark.FindSubmatch(status); match != nil {
-			kb, _ := strconv.Atoi(string(match[1]))
-			c.peakMB = max(c.peakMB, kb/1024)
-		}
+		c.peakMB = max(c.peakMB, p.PeakMB())
 		if kill() {
 			p.Kill()
 		}

@@ -38,7 +38,7 @@ func sweep(pattern, scratch string) error {
 			contracts = append(contracts, out)
 		}
 	}
-	opened, err := openInLibreOffice(contracts, scratch)
+	opened, err := docxtest.OpenInLibreOffice(contracts, scratch)
 	if err != nil {
 		return err
 	}
@@ -85,21 +85,4 @@ func editAndCheck(path, out string, seed uint64) (edits int, err error) {
 		return edits, errors.New(strings.Join(faults, "\n"))
 	}
 	return edits, err
-}
-
-// openInLibreOffice counts the files that it can read and write out as text.
-func openInLibreOffice(paths []string, scratch string) (opened int, err error) {
-	if len(paths) == 0 {
-		return 0, nil
-	}
-	args := []string{"-env:UserInstallation=file://" + filepath.ToSlash(scratch) + "/profile", "--headless", "--convert-to", "txt:Text", "--outdir", scratch}
-	if said, err := exec.Command("soffice", append(args, paths...)...).CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("running LibreOffice: %w\n%s", err, said)
-	}
-	for _, path := range paths {
-		if info, err := os.Stat(strings.TrimSuffix(path, ".docx") + ".txt"); err == nil && info.Size() > 0 {
-			opened++
-		}
-	}
-	return opened, nil
 }
