@@ -31,7 +31,10 @@ type paragraph struct {
 }
 
 func (w *writer) write(p paragraph) {
-	properties := when(p.style != "", value("pStyle", w.style(p.style))) + when(w.newPage, "<w:pageBreakBefore/>")
+	properties := when(w.newPage, "<w:pageBreakBefore/>")
+	if p.style != "" {
+		properties = value("pStyle", w.style(p.style)) + properties
+	}
 	if p.number.numID != 0 {
 		properties += "<w:numPr>" + value("ilvl", p.number.level) + value("numId", p.number.numID) + "</w:numPr>"
 	}

@@ -50,6 +50,12 @@ func TestAgreement(t *testing.T) {
 	}
 }
 
+func TestTheValidatorFindsNothing(t *testing.T) {
+	markdown := string(docxtest.Read(t, "testdata/agreement.md"))
+	docxtest.Validate(t, nil, compose(t, markdown, Options{}))
+	docxtest.Validate(t, nil, compose(t, markdown, Options{Template: docxtest.File{Numbering: docxtest.Clauses, Body: docxtest.P()}.Bytes()}))
+}
+
 func TestTypedNumbersShowAsTyped(t *testing.T) {
 	for _, labels := range []string{
 		"(a) (b) 1. 1.1 (a) (i) (ii) (b) (a) 1.2 2. 2.1 1.1 1.2",

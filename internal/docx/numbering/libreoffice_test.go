@@ -16,7 +16,7 @@ func squeezed(text string) string { return strings.Join(strings.Fields(text), ""
 // LibreOffice's plain text has each paragraph on a line, after its marker.
 func TestMarkersAgreeWithLibreOffice(t *testing.T) {
 	folder, out := testenv.Shared(t, "data", "docx", "contracts"), t.TempDir()
-	names := []string{"ccs-core-terms-v3.0.2", "ccs-call-off-schedule-2-staff-transfer", "common-paper-cloud-service-agreement"}
+	names := []string{"ccs-call-off-schedule-9-security", "ccs-call-off-schedule-2-staff-transfer", "common-paper-cloud-service-agreement"}
 	args := []string{"-env:UserInstallation=file://" + filepath.ToSlash(out), "--headless", "--convert-to", "txt:Text", "--outdir", out}
 	for _, name := range names {
 		args = append(args, filepath.Join(folder, name+".docx"))
