@@ -16,7 +16,7 @@ func Lengthened(doc *model.Document, times int) ([]byte, error) {
 		for _, block := range body {
 			var xml strings.Builder
 			for s := (ooxml.Scanner{Source: doc.XML(block)}); s.Next(); {
-				if raw := s.Raw(); s.Token == ooxml.Text && !strings.Contains(raw, "&") {
+				if raw := s.Raw(); s.Token == ooxml.Text {
 					xml.WriteString(shifted(raw, rune(shift)))
 				} else {
 					xml.WriteString(raw)
@@ -29,8 +29,10 @@ func Lengthened(doc *model.Document, times int) ([]byte, error) {
 }
 
 func shifted(text string, by rune) string {
+	inEntity := false
 	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' {
+		inEntity = r == '&' || inEntity && r != ';'
+		if r >= 'a' && r <= 'z' && !inEntity {
 			return 'a' + (r-'a'+by)%26
 		}
 		return r
