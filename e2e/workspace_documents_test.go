@@ -63,6 +63,7 @@ func TestWorkspaceEditsAndReviewsADocument(t *testing.T) {
 	contract, err := samples.Files.ReadFile("contracts/saas-agreement.docx")
 	s.check(err)
 	s.write("saas-agreement.docx", contract)
+	s = s.with("OPENAI_MODEL=scripted-model")
 	server := s.serve()
 	browser := server.startBrowser("documents.js", hostileText)
 

@@ -19,21 +19,20 @@ const batch = 100;
  * @param {Column<Row>[]} columns The first heads its row.
  */
 export function table(label, rows, columns) {
-  const body = h("tbody");
+  const element = h("table", "data", h("thead", {}, h("tr", {}, columns.map(([heading, , look]) => h("th", { class: look, scope: "col" }, heading)))));
+  let drawn = 0;
   const more = h("button", { type: "button", class: "plain", onclick: extend });
   const nearEnd = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && extend(), { rootMargin: "600px" });
   function extend() {
-    const from = body.rows.length;
-    body.append(...rows.slice(from, from + batch).map((row) =>
-      h("tr", {}, columns.map(([, cell, look], i) => h(i ? "td" : "th", { class: look, scope: !i && "row" }, cell(row))))));
+    element.append(h("tbody", {}, rows.slice(drawn, (drawn += batch)).map((row) =>
+      h("tr", {}, columns.map(([, cell, look], i) => h(i ? "td" : "th", { class: look, scope: !i && "row" }, cell(row)))))));
     more.textContent = `Show more of ${number(rows.length)}`;
-    more.hidden = body.rows.length === rows.length;
+    more.hidden = drawn >= rows.length;
     nearEnd.disconnect();
     if (!more.hidden) nearEnd.observe(more);
   }
   extend();
-  const head = h("thead", {}, h("tr", {}, columns.map(([heading, , look]) => h("th", { class: look, scope: "col" }, heading))));
-  return h("div", {}, scroller(label, h("table", "data", head, body)), more);
+  return h("div", {}, scroller(label, element), more);
 }
 
 /**

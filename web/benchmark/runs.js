@@ -82,7 +82,7 @@ export function runList(results, query) {
  */
 function runTable(results, runs) {
   return table("Runs", runs, [
-    ["Task", (run) => (run.state === "missing" ? run.task : h("a", { href: url`#/benchmark/${results}/run?id=${run.id}` }, run.task)), "wide"],
+    ["Task", (run) => (run.state === "missing" ? run.task : h("a", { href: url`#/benchmark/${results}/run?id=${run.id}` }, run.task))],
     ["Model", (run) => run.model],
     ["Outcome", (run) => [outcomeBadge(run), run.marked > 0 && h("small", {}, `${run.marked} marked`)]],
     ["Criteria", (run) => (run.state === "graded" ? `${number(run.passed)} of ${number(run.criteria)}` : "–"), "numeric"],
