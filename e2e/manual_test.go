@@ -32,6 +32,8 @@ var example = regexp.MustCompile(`(?m)^(\$ )?(?:bin/)?(docket (?:.*\\\n)*.*)`)
 
 var commandWords = regexp.MustCompile(`^docket( (docx|pricing|lab|mcp|jobs|vault|addin))? [a-z]+`)
 
+var inlineCode = regexp.MustCompile("`[^`\n]+`")
+
 // Commands on the samples are run, and must print what the manual shows. The
 // others name the reader's own files, so only their words and flags are checked.
 func TestTheManualsCommandsWork(t *testing.T) {
@@ -82,7 +84,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 func TestTheManualHasEverySettingAndNoBrokenLink(t *testing.T) {
 	pages, root := manual(t), testenv.Root()
 	for path, page := range pages {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.\w+)[#)]`).FindAllStringSubmatch(page, -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.\w+)[#)]`).FindAllStringSubmatch(inlineCode.ReplaceAllString(page, ""), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}
