@@ -43,7 +43,7 @@ export function changeCard(change, marked, colour, decide) {
  */
 function wordsOf(marked) {
   const pieces = marked.filter(({ effect, text }) => effect !== "format" && text).slice(0, 6);
-  return pieces.length > 0 && pieces.map(({ element, effect, text = "" }, i) => {
+  return pieces.some(({ text }) => text?.trim()) && pieces.map(({ element, effect, text = "" }, i) => {
     const [before, last] = [element.previousSibling, pieces[i - 1]?.element];
     const gap = before?.previousSibling === last && Number(before?.textContent?.length) < 8 ? before?.textContent : " … ";
     return [last && before !== last && gap, h(effect === "add" ? "ins" : "del", {}, text.length > 22 && i < pieces.length - 1 ? `${text.slice(0, 20)}…` : text.slice(0, 60))];
