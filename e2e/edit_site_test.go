@@ -38,9 +38,10 @@ func byRequest(scripts map[string][]llmtest.Reply) func(llmtest.Request) llmtest
 // lastAsked is the user's last message, and the number of replies since.
 func lastAsked(r llmtest.Request) (text string, replies int) {
 	for _, m := range slices.Backward(r.Messages) {
-		if m.Role == llm.User {
+		switch m.Role {
+		case llm.User:
 			return m.Text, replies
-		} else if m.Role == llm.Assistant {
+		case llm.Assistant:
 			replies++
 		}
 	}

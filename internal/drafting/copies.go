@@ -179,7 +179,7 @@ func (cs *Copies) remember(c *Copy) {
 	seen, size := map[*origin]bool{}, 0
 	for i, kept := range slices.Backward(cs.recent) {
 		if !seen[kept.origin] {
-			seen[kept.origin], size = true, size+kept.origin.size
+			seen[kept.origin], size = true, size+kept.size
 		}
 		if len(cs.recent)-i > cached || size > mostBytes && len(seen) > 1 {
 			cs.recent = slices.Delete(cs.recent, 0, i+1)

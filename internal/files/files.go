@@ -52,29 +52,58 @@ func TooLarge(what string, limit settings.Setting[int64]) error {
 
 // Write puts data at path by atomic rename, and makes the folder if need be.
 // A file that it replaces keeps its permissions.
-func Write(path string, data []byte) error {
-	if err := write(path, data); err != nil {
+func Write(path string, data []byte) error { return WriteIn(host{}, path, data) }
+
+// Tree is somewhere to write, such as an *os.Root.
+type Tree interface {
+	Stat(name string) (fs.FileInfo, error)
+	MkdirAll(name string, mode fs.FileMode) error
+	OpenFile(name string, flag int, mode fs.FileMode) (*os.File, error)
+	WriteFile(name string, data []byte, mode fs.FileMode) error
+	Rename(from, to string) error
+	Remove(name string) error
+}
+
+// host is the whole file system.
+type host struct{}
+
+func (host) Stat(name string) (fs.FileInfo, error)        { return os.Stat(name) }
+func (host) MkdirAll(name string, mode fs.FileMode) error { return os.MkdirAll(name, mode) }
+func (host) Rename(from, to string) error                 { return os.Rename(from, to) }
+func (host) Remove(name string) error                     { return os.Remove(name) }
+
+func (host) OpenFile(name string, flag int, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(name, flag, mode)
+}
+
+func (host) WriteFile(name string, data []byte, mode fs.FileMode) error {
+	return os.WriteFile(name, data, mode)
+}
+
+// WriteIn is Write within a tree.
+func WriteIn(tree Tree, path string, data []byte) error {
+	if err := write(tree, path, data); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, cause(err))
 	}
 	return nil
 }
 
-func write(path string, data []byte) error {
+func write(tree Tree, path string, data []byte) error {
 	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
+	if info, err := tree.Stat(path); err == nil {
 		if info.IsDir() {
 			return errors.New("it is a folder")
 		}
 		if !info.Mode().IsRegular() { // a pipe or a device cannot be renamed over
-			return os.WriteFile(path, data, mode)
+			return tree.WriteFile(path, data, mode)
 		}
 		mode = info.Mode().Perm()
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := tree.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
 	temp := filepath.Join(filepath.Dir(path), ".docket-"+rand.Text()+".tmp")
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := tree.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -86,10 +115,10 @@ func write(path string, data []byte) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = os.Rename(temp, path)
+		err = tree.Rename(temp, path)
 	}
 	if err != nil {
-		_ = os.Remove(temp)
+		_ = tree.Remove(temp)
 	}
 	return err
 }

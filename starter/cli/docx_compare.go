@@ -106,7 +106,7 @@ func printWritten(w io.Writer, warnings []string, output string) {
 func printDifferences(w io.Writer, changes []compare.Change) {
 	rows := [][]string{{"WHERE", "CHANGE", "BEFORE", "AFTER"}}
 	for _, c := range changes {
-		rows = append(rows, []string{c.Place.String(), c.Kind, excerpt(c.Before), excerpt(c.After)})
+		rows = append(rows, []string{c.String(), c.Kind, excerpt(c.Before), excerpt(c.After)})
 	}
 	if len(changes) > 0 {
 		table(w, rows)

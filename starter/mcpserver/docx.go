@@ -17,6 +17,7 @@ import (
 	"docket/internal/docx/compose"
 	"docket/internal/docx/edit"
 	"docket/internal/docx/model"
+	"docket/internal/files"
 	"docket/internal/store"
 	"docket/internal/tool"
 	"docket/schemas"
@@ -147,8 +148,8 @@ func (d *desk) put(to destination, data []byte, inputs ...string) (string, error
 			return "", fmt.Errorf("%s exists; choose another name, or set overwrite", name)
 		}
 	}
-	if err := d.folder.write(name, data); err != nil {
-		return "", fmt.Errorf("writing %s: %w", name, err)
+	if err := files.WriteIn(d.folder.root, name, data); err != nil {
+		return "", err
 	}
 	d.written[name] = store.RefOf(data)
 	return name, nil

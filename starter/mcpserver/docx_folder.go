@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -76,30 +75,6 @@ func (f *Folder) read(name string) ([]byte, error) {
 		return nil, files.TooLarge(name, settings.MaxFileSize)
 	}
 	return f.root.ReadFile(name)
-}
-
-// write puts a file in place whole or not at all.
-func (f *Folder) write(name string, data []byte) error {
-	if err := f.root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	mode := fs.FileMode(0o666)
-	if info, err := f.root.Stat(name); err == nil {
-		mode = info.Mode().Perm()
-	}
-	temp := filepath.Join(filepath.Dir(name), ".docket-"+rand.Text()+".tmp")
-	file, err := f.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = f.root.Rename(temp, name)
-	}
-	if err != nil {
-		_ = f.root.Remove(temp) // the first error is the one to report
-	}
-	return err
 }
 
 // same reports whether two names are one file.

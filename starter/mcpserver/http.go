@@ -16,7 +16,6 @@ import (
 	"docket/internal/settings"
 )
 
-
 // ServeHTTP serves until ctx ends, and says on log where. An address with no
 // host is on loopback; any other host needs DOCKET_API_TOKEN to be set.
 func ServeHTTP(ctx context.Context, server *mcp.Server, address string, log io.Writer) error {

@@ -57,7 +57,7 @@ func render(ctx context.Context, url string, through gateway) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("making a profile for Chromium: %w", err)
 	}
-	defer os.RemoveAll(profile)
+	defer func() { _ = os.RemoveAll(profile) }()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", fmt.Errorf("starting a proxy for Chromium: %w", err)
