@@ -14,8 +14,9 @@ run: build
 	@scripts/tour.sh
 
 # End-to-end tests spend most of their time waiting, so more run at once than there are cores.
+# Vetting is left to lint: here it would go over all of Temporal on the first run.
 test:
-	go test -parallel 4 -timeout 25m ./...
+	go test -vet=off -parallel 4 -timeout 25m ./...
 
 lint:
 	golangci-lint run ./...
