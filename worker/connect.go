@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
@@ -44,12 +45,7 @@ func Connect(ctx context.Context, engine Engine) (client.Client, string, error) 
 	}
 	options.Logger = log.NewStructuredLogger(slog.New(sdkLog{slog.Default().Handler()}))
 	options.WorkerHeartbeatInterval = -1
-	if Cluster() != "" {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, 20*time.Second)
-		defer cancel()
-	}
-	c, err := client.DialContext(ctx, options)
+	c, err := dial(ctx, options)
 	if err != nil && Cluster() != "" {
 		return nil, "", fmt.Errorf("cannot reach Temporal at %s (TEMPORAL_ADDRESS; unset it to use the embedded engine): %w", Cluster(), err)
 	}
@@ -57,6 +53,21 @@ func Connect(ctx context.Context, engine Engine) (client.Client, string, error) 
 		return nil, "", fmt.Errorf("connecting to the embedded engine: %w", err)
 	}
 	return c, options.Namespace, nil
+}
+
+// dial tries for a while, because a server listens a moment before it is
+// ready, and the SDK does not retry its first call.
+func dial(ctx context.Context, options client.Options) (client.Client, error) {
+	patience := time.Minute
+	if Cluster() != "" {
+		patience = 5 * time.Second
+	}
+	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+		c, err := client.DialContext(ctx, options)
+		if _, unready := errors.AsType[*serviceerror.Unavailable](err); !unready || time.Now().After(deadline) {
+			return c, err
+		}
+	}
 }
 
 func clientOptions(ctx context.Context, engine Engine) (client.Options, error) {
@@ -71,7 +82,7 @@ func clientOptions(ctx context.Context, engine Engine) (client.Options, error) {
 		return client.Options{}, fault.Input(errors.New("this build has no embedded engine; set TEMPORAL_ADDRESS"))
 	}
 	// The engine moves when the process that runs it exits, so each connection looks for it anew.
-	dial := func(ctx context.Context, _ string) (net.Conn, error) { return engine.Dial(ctx) }
+	find := func(ctx context.Context, _ string) (net.Conn, error) { return engine.Dial(ctx) }
 	soon := backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.5, MaxDelay: 500 * time.Millisecond}
 	return client.Options{
 		HostPort: "passthrough:///embedded",
@@ -79,7 +90,7 @@ func clientOptions(ctx context.Context, engine Engine) (client.Options, error) {
 			GetSystemInfoTimeout: time.Minute,
 			GrpcCompression:      &client.GrpcCompressionNone{}, // over loopback it only costs time
 			DialOptions: []grpc.DialOption{
-				grpc.WithContextDialer(dial),
+				grpc.WithContextDialer(find),
 				grpc.WithConnectParams(grpc.ConnectParams{Backoff: soon, MinConnectTimeout: time.Minute}),
 				grpc.WithDefaultCallOptions(grpc.WaitForReady(true)),
 			},
