@@ -58,8 +58,11 @@ func TestLabGradeAsksOnlyForMissingVerdicts(t *testing.T) {
 		return reply, ok
 	})
 	command := []string{"lab", "grade", "out", "--tasks", "tasks", "--judge", "a"}
-	s.run(1, command...)
+	first := s.run(1, command...)
 	run := s.labRuns("out")[0]
+	if len(run.Scores) == 0 {
+		t.Fatalf("no verdict was written: %s", first)
+	}
 	if _, err := os.Stat(s.path(dir + result.ScoresFile)); err == nil || run.Graded() || run.Scores[0].NGradingErrors != 3 || !strings.Contains(run.Scores[0].CriteriaResults[1].Reasoning, "down") {
 		t.Fatalf("got %+v", run.Scores)
 	}
