@@ -46,6 +46,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 		return script(r)
 	})
 	s.run(0, "samples")
+	s.write("their-markup.docx", s.read("samples/contracts/saas-agreement.docx"))
 	binary, err := harness.Binary()
 	s.check(err)
 	shell := func(function, command string) harness.Result {
