@@ -39,7 +39,7 @@ var inlineCode = regexp.MustCompile("`[^`\n]+`")
 func TestTheManualsCommandsWork(t *testing.T) {
 	bash := testenv.Program(t, "bash")
 	script := everyJob()
-	s, _ := newSite(t).withModel(func(r llmtest.Request) llmtest.Reply {
+	s, _ := newSite(t).with("DOCKET_MAX_TURNS=4").withModel(func(r llmtest.Request) llmtest.Reply {
 		if r.Format != "" && questionOf(r) == "" {
 			return llmtest.JSON(map[string]string{"reasoning": "It does.", "verdict": "pass"})
 		}
