@@ -54,7 +54,7 @@ func TestDocxTools(t *testing.T) {
 		{"open", args{"path": "a.docx"}, "with your edits"},
 		{"save", args{"path": "a.docx", "overwrite": true}, refused + "inputs are never changed"},
 		{"save", args{"path": "b.docx"}, refused + "exists"},
-		{"save", args{"path": "link/new.docx"}, refused + "writing"},
+		{"save", args{"path": "link/new.docx"}, refused + "cannot write link/new.docx"},
 		{"save", args{"path": "notes.txt"}, refused + "not named as a Word file"},
 		{"save", args{"path": "out/a.docx", "clean": true}, "Edits: 1"},
 		{"compare", args{"before": "a.docx", "after": "out/a.docx", "path": "out/compared.docx"}, `"30" to "60"`},
