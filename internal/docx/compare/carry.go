@@ -88,8 +88,14 @@ func (v *version) declared(xml, part string) string {
 		if prefix == "r" {
 			namespace = v.result.RelationshipNamespace()
 		}
-		if usesPrefix(xml, prefix) {
-			v.result.Declare(storyIn(v.result, part), prefix, namespace)
+		if !usesPrefix(xml, prefix) {
+			continue
+		}
+		story := storyIn(v.result, part)
+		v.result.Declare(story, prefix, namespace)
+		// Another program's own markup is valid only where it is marked as ignorable.
+		if slices.ContainsFunc(v.Stories(), func(s model.Story) bool { return slices.Contains(v.Ignorable(s), prefix) }) {
+			v.result.Ignore(story, prefix)
 		}
 	}
 	return xml

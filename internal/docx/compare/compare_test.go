@@ -192,3 +192,12 @@ func TestUntracked(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAnotherProgramsMarkupStaysIgnorable(t *testing.T) {
+	parts := Parts(t, Body(P("Kept."), `<w:p><w:r><w:t>New.</w:t><w:tab other:id="7"/></w:r></w:p>`))
+	parts["word/document.xml"] = strings.Replace(parts["word/document.xml"], `mc:Ignorable="w14"`, `xmlns:other="urn:other" mc:Ignorable="w14 other"`, 1)
+	redline := assertRoundTrip(t, Body(P("Kept.")), Zip(parts)).Document
+	if got := redline.Ignorable(redline.Stories()[0]); !slices.Contains(got, "other") {
+		t.Errorf("the ignorable prefixes are %v", got)
+	}
+}

@@ -86,12 +86,23 @@ func (d *Document) Declare(story Story, prefix, namespace string) {
 	if ooxml.Attr(tag, "xmlns:"+prefix) != "" {
 		return
 	}
-	tag = ooxml.SetAttr(tag, "xmlns:"+prefix, namespace)
-	if ignorable := strings.Fields(ooxml.Attr(tag, "mc:Ignorable")); strings.Contains(namespace, "microsoft.com") && !slices.Contains(ignorable, prefix) {
-		tag = ooxml.SetAttr(tag, "xmlns:mc", ooxml.Compatibility)
-		tag = ooxml.SetAttr(tag, "mc:Ignorable", strings.Join(append(ignorable, prefix), " "))
+	d.SetStartTag(story.Root, ooxml.SetAttr(tag, "xmlns:"+prefix, namespace))
+	if strings.Contains(namespace, "microsoft.com") {
+		d.Ignore(story, prefix)
 	}
-	d.SetStartTag(story.Root, tag)
+}
+
+// Ignorable lists the prefixes that a story's readers may ignore.
+func (d *Document) Ignorable(story Story) []string {
+	return strings.Fields(ooxml.Attr(d.StartTag(story.Root), "mc:Ignorable"))
+}
+
+// Ignore tells a story's readers that they may ignore a declared prefix.
+func (d *Document) Ignore(story Story, prefix string) {
+	if ignorable := d.Ignorable(story); !slices.Contains(ignorable, prefix) {
+		tag := ooxml.SetAttr(d.StartTag(story.Root), "xmlns:mc", ooxml.Compatibility)
+		d.SetStartTag(story.Root, ooxml.SetAttr(tag, "mc:Ignorable", strings.Join(append(ignorable, prefix), " ")))
+	}
 }
 
 // Entry finds a note or a comment by the kind of its story and its w:id. It is 0 if there is none.
