@@ -315,3 +315,9 @@ func TestContentControlsAreSearched(t *testing.T) {
 	has(t, j.do("search", `{"query": "acme"}`), "p10|")
 	has(t, j.do("search", `{"query": "block control"}`), "p24|")
 }
+
+func TestAColumnIsNotDeletedOverAPendingMerge(t *testing.T) {
+	merge := `<w:cellMerge w:id="9" w:author="Ann" w:date="2026-01-05T00:00:00Z" w:vMerge="rest"/>`
+	table := strings.Replace(Table([]string{"a", "b"}), "</w:tcPr>", merge+"</w:tcPr>", 1)
+	start(t, Body(table, P("End"))).refused("delete_column", `{"column": "p1"}`, "pending change 9 by Ann")
+}

@@ -167,11 +167,14 @@ func (w Writer) deleteParts(parts []model.Node, markName string) {
 				w.DeleteBlocks(doc.Members(cell, "w:p", "w:tbl"))
 			}
 		}
-		// A cell can hold only one of its marks, so its insertion gives way.
-		if theirs := model.ReadRevision(ooxml.Child(doc.Properties(n), "w:cellIns")); theirs != nil && !w.Owns(theirs) && w.Displaced != nil {
-			*w.Displaced = *theirs
+		// A cell can hold only one of its marks, so its insertion or merge gives way.
+		rivals := []string{"w:cellIns", "w:cellMerge"}
+		for _, rival := range rivals {
+			if theirs := model.ReadRevision(ooxml.Child(doc.Properties(n), rival)); theirs != nil && !w.Owns(theirs) && w.Displaced != nil {
+				*w.Displaced = *theirs
+			}
 		}
-		doc.SetProperties(n, ooxml.SetChild(ooxml.Without(doc.Properties(n), "w:cellIns"), doc.Name(n)+"Pr", mark))
+		doc.SetProperties(n, ooxml.SetChild(ooxml.Without(doc.Properties(n), rivals...), doc.Name(n)+"Pr", mark))
 	}
 	revisions.ResolveIn(doc, revisions.Accept, isWithdrawal, taken...)
 }
