@@ -25,13 +25,9 @@ var ChocoJar = settings.Text("DOCKET_CHOCO_JAR", "")
 // Solve runs schemas.SolverMiniZinc or schemas.SolverChoco within the solver's
 // time limit. It returns every solution of a listing, and otherwise the best, if any.
 func Solve(ctx context.Context, solver string, m *solve.Model) ([]solve.Choice, error) {
-	choco, err := chocoCommand(solver)
+	program, choco, err := programs(solver)
 	if err != nil {
 		return nil, err
-	}
-	program, err := exec.LookPath("minizinc")
-	if err != nil {
-		return nil, errors.New("the minizinc program is not installed")
 	}
 	if len(m.Plans) == 0 {
 		return nil, nil
@@ -62,6 +58,23 @@ func Solve(ctx context.Context, solver string, m *solve.Model) ([]solve.Choice, 
 		return nil, err
 	}
 	return solutions(output, m)
+}
+
+// Installed says what is missing for a solver to run, or returns nil.
+func Installed(solver string) error {
+	_, _, err := programs(solver)
+	return err
+}
+
+// programs finds minizinc, and Choco where the solver needs it.
+func programs(solver string) (minizinc string, choco []string, err error) {
+	if choco, err = chocoCommand(solver); err != nil {
+		return "", nil, err
+	}
+	if minizinc, err = exec.LookPath("minizinc"); err != nil {
+		return "", nil, errors.New("the minizinc program is not installed")
+	}
+	return minizinc, choco, nil
 }
 
 // chocoCommand is nil for any other solver.
