@@ -16,7 +16,7 @@ import (
 	"docket/internal/pricing/minizinc"
 	"docket/internal/sandbox"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	"docket/worker"
 )
 

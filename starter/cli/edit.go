@@ -19,8 +19,8 @@ import (
 	"docket/internal/knowledge"
 	"docket/internal/settings"
 	"docket/schemas"
-	"docket/starter/editjob"
-	"docket/starter/jobs"
+	"docket/starter/internal/editjob"
+	"docket/starter/internal/jobs"
 	"docket/workflows/edit"
 )
 

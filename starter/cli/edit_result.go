@@ -18,7 +18,7 @@ import (
 	"docket/internal/playbook"
 	"docket/internal/store"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 // finishEdit writes an edit job's files and prints its summary.

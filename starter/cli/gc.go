@@ -11,7 +11,7 @@ import (
 	"docket/internal/jobstore"
 	"docket/internal/settings"
 	"docket/internal/store"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 // removal is the result of `gc` and of `jobs delete`.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	"docket/worker"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 func jobsCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"docket/starter/jobs"
-	"docket/starter/labjobs"
+	"docket/starter/internal/jobs"
+	"docket/starter/internal/labjobs"
 )
 
 func newLabGrade() *cobra.Command {

@@ -15,8 +15,8 @@ import (
 	"docket/internal/lab/judge"
 	"docket/internal/settings"
 	"docket/schemas"
-	"docket/starter/jobs"
-	"docket/starter/labjobs"
+	"docket/starter/internal/jobs"
+	"docket/starter/internal/labjobs"
 	"docket/workflows/lab"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"docket/starter/labjobs"
+	"docket/starter/internal/labjobs"
 )
 
 func newLabSweep() *cobra.Command {

@@ -13,8 +13,8 @@ import (
 	"docket/internal/settings"
 	"docket/internal/store"
 	"docket/schemas"
-	"docket/starter/jobs"
-	"docket/starter/pricingjobs"
+	"docket/starter/internal/jobs"
+	"docket/starter/internal/pricingjobs"
 	workflows "docket/workflows/pricing"
 )
 

@@ -9,7 +9,7 @@ import (
 	"docket/internal/advisor"
 	"docket/internal/files"
 	"docket/internal/settings"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	workflows "docket/workflows/pricing"
 )
 

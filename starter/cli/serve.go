@@ -8,7 +8,7 @@ import (
 	"docket/internal/llm"
 	"docket/internal/settings"
 	"docket/starter/httpapi"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	"docket/worker"
 )
 

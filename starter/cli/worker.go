@@ -8,7 +8,7 @@ import (
 	"docket/internal/llm"
 	"docket/internal/version"
 	"docket/starter/httpapi"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 func workerCommand() *cobra.Command {

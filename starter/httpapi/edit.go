@@ -9,7 +9,7 @@ import (
 	"docket/internal/fault"
 	"docket/internal/knowledge"
 	"docket/schemas"
-	"docket/starter/editjob"
+	"docket/starter/internal/editjob"
 )
 
 // vaultAddition adds an uploaded file, or else the page at a URL.

@@ -9,7 +9,7 @@ import (
 
 	"docket/internal/store"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 // jobView is a job with its link to the Temporal UI.

@@ -18,8 +18,8 @@ import (
 	"docket/internal/lab/task"
 	"docket/internal/settings"
 	"docket/samples"
-	"docket/starter/jobs"
-	"docket/starter/labjobs"
+	"docket/starter/internal/jobs"
+	"docket/starter/internal/labjobs"
 )
 
 var tasksSetting = settings.Text("DOCKET_LAB_TASKS", "")

@@ -12,8 +12,8 @@ import (
 	"docket/internal/fault"
 	"docket/internal/pricing/analyst"
 	"docket/schemas"
-	"docket/starter/jobs"
-	"docket/starter/pricingjobs"
+	"docket/starter/internal/jobs"
+	"docket/starter/internal/pricingjobs"
 )
 
 // pricingInput names a pricing in one of three ways.

@@ -13,7 +13,7 @@ import (
 	"docket/internal/jobstore"
 	"docket/internal/store"
 	"docket/schemas"
-	"docket/starter/pricingjobs"
+	"docket/starter/internal/pricingjobs"
 	workflows "docket/workflows/pricing"
 )
 

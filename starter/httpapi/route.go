@@ -19,7 +19,7 @@ import (
 	"docket/internal/llm"
 	"docket/internal/settings"
 	"docket/internal/store"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 var maxRequestSize = settings.Size("DOCKET_MAX_REQUEST_SIZE", 32*settings.MB)

@@ -15,8 +15,8 @@ import (
 	"docket/internal/advisor/extraction"
 	"docket/internal/fault"
 	"docket/internal/metrics"
-	"docket/starter/jobs"
-	"docket/starter/labjobs"
+	"docket/starter/internal/jobs"
+	"docket/starter/internal/labjobs"
 )
 
 // Options say where and how to listen.

@@ -13,7 +13,7 @@ import (
 	"docket/internal/lab/task"
 	"docket/internal/llm"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 // Sweep asks for each model to do each task, some number of times.

@@ -14,7 +14,7 @@ import (
 	"docket/internal/pricing"
 	"docket/internal/settings"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	workflows "docket/workflows/pricing"
 )
 

@@ -16,7 +16,7 @@ import (
 	"docket/internal/lab/task"
 	"docket/internal/settings"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 )
 
 // Grade asks for runs that any harness made to be graded. With no Results, the

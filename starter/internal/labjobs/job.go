@@ -20,7 +20,7 @@ import (
 	"docket/internal/llm"
 	"docket/internal/store"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	"docket/workflows/lab"
 )
 

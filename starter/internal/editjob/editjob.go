@@ -19,7 +19,7 @@ import (
 	"docket/internal/playbook"
 	"docket/internal/store"
 	"docket/schemas"
-	"docket/starter/jobs"
+	"docket/starter/internal/jobs"
 	"docket/workflows/edit"
 )
 
