@@ -5,5 +5,5 @@ import "embed"
 
 // Files has a folder for each kind of sample, such as contracts and playbooks.
 //
-//go:embed */*
+//go:embed contracts lab playbooks pricing
 var Files embed.FS

@@ -10,6 +10,8 @@ type Model struct {
 	Name string `json:"name"`
 	// Endpoint is the base URL, without credentials or a query.
 	Endpoint string `json:"endpoint"`
+	// EndpointName is the NAME of DOCKET_ENDPOINT_<NAME>_BASE_URL, or empty for OPENAI_BASE_URL.
+	EndpointName string `json:"endpoint_name,omitempty"`
 	// API is "chat" or "responses".
 	API   string      `json:"api"`
 	Price *TokenPrice `json:"price,omitempty"`

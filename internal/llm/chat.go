@@ -3,6 +3,7 @@ package llm
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -33,13 +34,13 @@ func chat(ctx context.Context, options []option.RequestOption, model schemas.Mod
 	}
 	choice, usage := completion.Choices[0], completion.Usage
 	reply := Reply{CutOff: choice.FinishReason == "length" || choice.FinishReason == "content_filter"}
-	reply.Text = cmp.Or(choice.Message.Content, choice.Message.Refusal)
+	reply.Text, reply.Echo = cmp.Or(chatText(choice.Message), choice.Message.Refusal), echoOf(choice.Message)
 	for _, call := range choice.Message.ToolCalls {
 		arguments := call.Function.Arguments
 		if raw := call.Function.JSON.Arguments.Raw(); strings.HasPrefix(raw, "{") { // some servers send the object itself
 			arguments = raw
 		}
-		reply.Calls = append(reply.Calls, Call{ID: call.ID, Name: call.Function.Name, Arguments: arguments})
+		reply.Calls = append(reply.Calls, Call{ID: call.ID, Name: call.Function.Name, Arguments: arguments, Echo: extraContent(call)})
 	}
 	reply.Usage = schemas.Usage{
 		InputTokens: usage.PromptTokens, CachedTokens: usage.PromptTokensDetails.CachedTokens,
@@ -94,12 +95,17 @@ func chatMessage(message Message) openai.ChatCompletionMessageParamUnion {
 	}
 	for _, call := range message.Calls {
 		call = sendable(call)
-		assistant.ToolCalls = append(assistant.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{
-			OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{
-				ID:       call.ID,
-				Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: call.Arguments},
-			},
-		})
+		function := openai.ChatCompletionMessageFunctionToolCallParam{
+			ID:       call.ID,
+			Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: call.Arguments},
+		}
+		if call.Echo != "" {
+			function.SetExtraFields(map[string]any{"extra_content": json.RawMessage(call.Echo)})
+		}
+		assistant.ToolCalls = append(assistant.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: &function})
+	}
+	if len(message.Echo) > 0 {
+		assistant.SetExtraFields(asAny(message.Echo))
 	}
 	return openai.ChatCompletionMessageParamUnion{OfAssistant: &assistant}
 }

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -26,8 +24,8 @@ var timeout = settings.Duration("DOCKET_MODEL_TIMEOUT", 15*time.Minute)
 type Client struct {
 	endpoints []Endpoint
 	http      *http.Client
-	// noTemperature holds the models that have refused one.
-	noTemperature sync.Map
+	// refused holds a refusedOption for each option that a model has refused.
+	refused sync.Map
 }
 
 // NewClient reads the endpoints from the environment. There may be none.
@@ -55,22 +53,27 @@ func (c *Client) URLs() []string {
 
 // Complete makes one call. Unless ctx ended, its error is an *Error.
 func (c *Client) Complete(ctx context.Context, model schemas.Model, request Request) (Reply, error) {
-	i := slices.IndexFunc(c.endpoints, func(e Endpoint) bool { return e.URL == model.Endpoint })
-	if i < 0 {
+	endpoint, ok := c.endpointOf(model)
+	if !ok {
 		return Reply{}, &Error{Kind: schemas.FailAccess, Summary: "this process is not set up for the endpoint " + model.Endpoint}
 	}
-	identity := model.Endpoint + " " + model.Name
-	if _, refused := c.noTemperature.Load(identity); refused || reasons(model.Name) {
-		request.Temperature = nil
+	for {
+		request = c.withoutRefused(model, request)
+		reply, err := c.call(ctx, endpoint, model, request)
+		if !c.learn(model, request, err) {
+			return reply, err
+		}
 	}
-	reply, err := c.call(ctx, c.endpoints[i], model, request)
-	if failure, ok := errors.AsType[*Error](err); ok && request.Temperature != nil &&
-		failure.Kind == schemas.FailRequest && strings.Contains(failure.Detail, "temperature") {
-		c.noTemperature.Store(identity, true)
-		request.Temperature = nil
-		return c.call(ctx, c.endpoints[i], model, request)
+}
+
+// endpointOf goes by the URL. Where two settings share one, each with its own key, the name decides.
+func (c *Client) endpointOf(model schemas.Model) (found Endpoint, ok bool) {
+	for _, endpoint := range c.endpoints {
+		if endpoint.URL == model.Endpoint && (!ok || endpoint.Name == model.EndpointName) {
+			found, ok = endpoint, true
+		}
 	}
-	return reply, err
+	return found, ok
 }
 
 func (c *Client) call(ctx context.Context, endpoint Endpoint, model schemas.Model, request Request) (Reply, error) {
@@ -85,6 +88,7 @@ func (c *Client) call(ctx context.Context, endpoint Endpoint, model schemas.Mode
 	switch {
 	case err == nil:
 		reply.Role, reply.Usage.Calls = Assistant, 1
+		reply.Text = withoutThinking(reply.Text)
 		nameCalls(reply.Calls, len(request.Messages))
 		return reply, nil
 	case ctx.Err() != nil:
@@ -135,13 +139,6 @@ func (c *Client) options(endpoint Endpoint) []option.RequestOption {
 	return options
 }
 
-var reasoningModel = regexp.MustCompile(`(^|/)(o\d|gpt-[5-9]|codex)`)
-
-// reasons reports whether a model is one of OpenAI's reasoning models, which take no temperature.
-func reasons(name string) bool {
-	return reasoningModel.MatchString(name) && !strings.Contains(name, "-chat")
-}
-
 // cacheKey steers requests that open alike to the same cache. Only OpenAI is
 // sent one: other servers may refuse a field that they do not know.
 func cacheKey(model schemas.Model, request Request) string {
@@ -155,31 +152,6 @@ func cacheKey(model schemas.Model, request Request) string {
 	return fmt.Sprintf("docket-%x", hash.Sum(nil)[:8])
 }
 
-// nameCalls gives each call an id of its own, since some servers leave it out or repeat it.
-func nameCalls(calls []Call, position int) {
-	seen := map[string]bool{"": true}
-	for i := range calls {
-		if seen[calls[i].ID] {
-			calls[i].ID = fmt.Sprintf("call_%d_%d", position, i)
-		}
-		seen[calls[i].ID] = true
-	}
-}
-
-var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
-// sendable makes a malformed call fit to go back in the history, where a
-// server would refuse the whole request for it. Its result says what was wrong.
-func sendable(call Call) Call {
-	if !toolName.MatchString(call.Name) {
-		call.Name = "unknown_tool"
-	}
-	if !json.Valid([]byte(call.Arguments)) || !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") {
-		call.Arguments = "{}"
-	}
-	return call
-}
-
 // fields splits a schema into its top-level fields, as the SDK wants it,
 // without changing the order of anything within them.
 func fields(schema json.RawMessage) (map[string]any, error) {
@@ -187,9 +159,13 @@ func fields(schema json.RawMessage) (map[string]any, error) {
 	if err := json.Unmarshal(schema, &raw); err != nil {
 		return nil, fmt.Errorf("reading a schema: %w", err)
 	}
-	split := make(map[string]any, len(raw))
+	return asAny(raw), nil
+}
+
+func asAny(raw map[string]json.RawMessage) map[string]any {
+	values := make(map[string]any, len(raw))
 	for name, value := range raw {
-		split[name] = value
+		values[name] = value
 	}
-	return split, nil
+	return values
 }

@@ -3,6 +3,8 @@ package llm_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -177,5 +179,62 @@ func TestCostComesOnlyFromAGivenPrice(t *testing.T) {
 	t.Setenv("DOCKET_PRICES", "big=cheap")
 	if _, err := llm.Resolve("big"); err == nil || !strings.Contains(err.Error(), "DOCKET_PRICES") {
 		t.Errorf("err = %v", err)
+	}
+}
+
+func TestTwoSettingsForOneURLKeepTheirOwnKeys(t *testing.T) {
+	server := scripted(t, llmtest.Turns(llmtest.Say("hi")))
+	t.Setenv("DOCKET_ENDPOINT_JUDGE_BASE_URL", server.URL)
+	t.Setenv("DOCKET_ENDPOINT_JUDGE_API_KEY", "sk-the-judges")
+	for i, c := range [][2]string{{"m@judge", "sk-the-judges"}, {"m", key}} {
+		if _, err := connect(t, server.URL, "chat", c[0])(hello()); err != nil || server.Requests()[i].Key != c[1] {
+			t.Errorf("%s was asked with %q: %v", c[0], server.Requests()[i].Key, err)
+		}
+	}
+}
+
+func TestAServerWithoutStructuredOutputIsToldTheSchema(t *testing.T) {
+	server := scripted(t, func(r llmtest.Request) llmtest.Reply {
+		if r.Format != "" {
+			return llmtest.Fail(400, "", "This response_format type is unavailable")
+		}
+		return llmtest.Say("<think>\nThree, I think.\n</think>\n\n```json\n{\"n\": 3}\n```")
+	})
+	ask, request := connect(t, server.URL, "chat", "m"), hello()
+	request.Format = &llm.Format{Name: "count", Schema: json.RawMessage(`{"required":["n"]}`)}
+	for range 2 {
+		var count struct{ N int }
+		if reply, err := ask(request); err != nil || reply.Decode(&count) != nil || count.N != 3 {
+			t.Fatalf("%+v, %v", reply, err)
+		}
+	}
+	if sent := server.Requests(); len(sent) != 3 || strings.Count(sent[2].Text(), `{"required":["n"]}`) != 1 {
+		t.Errorf("%d requests, the last %s", len(sent), sent[len(sent)-1].Body)
+	}
+}
+
+func TestAProvidersReasoningGoesBackToIt(t *testing.T) {
+	echoed := []string{`"reasoning_content":"Let me look."`, `"reasoning_details":[{"data":"x"}]`, `"extra_content":{"google":{"thought_signature":"s"}}`}
+	var sent []byte
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent, _ = io.ReadAll(r.Body)
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"Reading."}],%s,%s,
+			"tool_calls":[{"id":"a","type":"function","function":{"name":"read","arguments":"{}"},%s}]}}]}`, echoed[0], echoed[1], echoed[2])
+	}))
+	defer server.Close()
+	ask, request := connect(t, server.URL, "chat", "m"), hello()
+	reply, err := ask(request)
+	if err != nil || reply.Text != "Reading." {
+		t.Fatalf("%+v, %v", reply, err)
+	}
+	request.Messages = append(request.Messages, reply.Message, llm.Message{Role: llm.ToolResult, CallID: "a", Text: "text"})
+	if _, err := ask(request); err != nil {
+		t.Fatal(err)
+	}
+	for _, field := range echoed {
+		if !strings.Contains(string(sent), field) {
+			t.Errorf("no %s in %s", field, sent)
+		}
 	}
 }

@@ -3,12 +3,9 @@ package llm
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"docket/internal/fault"
@@ -27,7 +24,6 @@ const (
 var (
 	defaultModel = settings.Text("OPENAI_MODEL", "gpt-4o")
 	defaultAPI   = settings.Choice("DOCKET_OPENAI_API", "chat", responsesAPI)
-	prices       = settings.Text("DOCKET_PRICES", "")
 )
 
 // ErrNoModel is returned when no endpoint is set up.
@@ -117,51 +113,6 @@ func resolve(name, preferred string) (schemas.Model, error) {
 		return schemas.Model{}, ErrNoModel
 	}
 	price, err := priceOf(name)
-	return schemas.Model{Name: name, Endpoint: endpoints[found].URL, API: endpoints[found].api, Price: price}, err
-}
-
-// priceOf looks a model up in DOCKET_PRICES: "model=input/output[/cached], ...".
-func priceOf(model string) (*schemas.TokenPrice, error) {
-	var price *schemas.TokenPrice
-	for entry := range strings.SplitSeq(prices.Get(), ",") {
-		if strings.TrimSpace(entry) == "" {
-			continue
-		}
-		name, list, _ := strings.Cut(entry, "=")
-		figures, err := parseFigures(list)
-		if err != nil {
-			return nil, fault.Inputf("DOCKET_PRICES has %q: write model=input/output or model=input/output/cached, in dollars a million tokens", entry)
-		}
-		if strings.TrimSpace(name) == model {
-			figures = append(figures, figures[0])
-			price = &schemas.TokenPrice{Input: figures[0], Output: figures[1], Cached: figures[2]}
-		}
-	}
-	return price, nil
-}
-
-func parseFigures(list string) ([]float64, error) {
-	var figures []float64
-	for text := range strings.SplitSeq(list, "/") {
-		figure, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if err != nil || !(figure >= 0) || math.IsInf(figure, 0) {
-			return nil, fmt.Errorf("%q is not a price", text)
-		}
-		figures = append(figures, figure)
-	}
-	if len(figures) < 2 || len(figures) > 3 {
-		return nil, errors.New("two or three prices are needed")
-	}
-	return figures, nil
-}
-
-// Priced returns the usage of one call with its cost at the model's price.
-func Priced(usage schemas.Usage, model schemas.Model) schemas.Usage {
-	usage.CostUSD, usage.UnpricedCalls = 0, usage.Calls
-	if p := model.Price; p != nil {
-		fresh := float64(max(usage.InputTokens-usage.CachedTokens, 0))
-		usage.CostUSD = (fresh*p.Input + float64(usage.CachedTokens)*p.Cached + float64(usage.OutputTokens)*p.Output) / 1e6
-		usage.UnpricedCalls = 0
-	}
-	return usage
+	endpoint := endpoints[found]
+	return schemas.Model{Name: name, Endpoint: endpoint.URL, EndpointName: endpoint.Name, API: endpoint.api, Price: price}, err
 }

@@ -30,6 +30,8 @@ type Message struct {
 	CallID string `json:"call_id,omitempty"`
 	// Reasoning holds the Responses API's opaque items, which go back with the message.
 	Reasoning []json.RawMessage `json:"reasoning,omitempty"`
+	// Echo holds the fields of a chat reply that its provider wants back, by name.
+	Echo map[string]json.RawMessage `json:"echo,omitempty"`
 	// Usage is what an assistant's message cost. It is not sent.
 	Usage schemas.Usage `json:"usage,omitzero"`
 }
@@ -39,6 +41,8 @@ type Call struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
+	// Echo is the JSON of a chat call's extra_content, where Gemini keeps a signature that it wants back.
+	Echo string `json:"echo,omitempty"`
 }
 
 // Tool describes a tool to the model.

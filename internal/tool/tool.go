@@ -4,12 +4,9 @@
 package tool
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -113,40 +110,4 @@ func Lend[S, T any](set Set[T], fetch func(S, context.Context) (T, error)) Set[S
 		}
 	}
 	return adapted
-}
-
-// decode reads arguments strictly, and words each fault so that a model can mend it.
-func decode(raw json.RawMessage, schema *jsonschema.Schema, args any) error {
-	if len(bytes.TrimSpace(raw)) == 0 {
-		raw = json.RawMessage("{}")
-	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(raw, &fields); err != nil {
-		return fmt.Errorf("the arguments must be one JSON object: %s", strings.TrimPrefix(err.Error(), "json: "))
-	}
-	var unknown []string
-	for name := range fields {
-		if schema.Properties[name] == nil {
-			unknown = append(unknown, name)
-		}
-	}
-	if len(unknown) > 0 {
-		name, known := slices.Min(unknown), schema.PropertyOrder
-		if len(known) == 0 {
-			return fmt.Errorf("there is no argument %.80q (it takes none)", name)
-		}
-		return fmt.Errorf("there is no argument %.80q (the arguments are %s)%s", name, strings.Join(known, ", "), suggest.Hint(name, known))
-	}
-	for _, name := range schema.Required {
-		if value, ok := fields[name]; !ok || string(value) == "null" {
-			return fmt.Errorf("the argument %q is required", name)
-		}
-	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(args)
-	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the argument %q must be %s, not a JSON %s", typeErr.Field, kindName(typeErr.Type), typeErr.Value)
-	}
-	return err
 }
