@@ -228,6 +228,10 @@ func TestOnlyAStandingWorkerTakesOverAnotherCommandsJob(t *testing.T) {
 		t.Error(result)
 	}
 
+	if usage := s.job("left").Progress.Usage; usage.Calls != 2 || usage.Tokens() == 0 {
+		t.Errorf("the interrupted job shows %+v", usage)
+	}
+
 	s.run(0, editTerms("other")...)
 	if list := s.run(0, "jobs", "list").Stdout; !regexp.MustCompile(`left +edit +interrupted`).MatchString(list) || model.Count() != 3+5 {
 		t.Fatalf("after %d calls:\n%s", model.Count(), list)

@@ -32,6 +32,9 @@ const (
 	ownQueuePrefix   = "docket-job-"
 )
 
+// meterEvery bounds the spending that a killed job does not show.
+const meterEvery = time.Second
+
 var (
 	stepSlots  = settings.Int("DOCKET_STEP_SLOTS", 32)
 	modelSlots = settings.Int("DOCKET_MODEL_SLOTS", 256)
@@ -65,7 +68,7 @@ func NewPool(c client.Client, s *store.Store, drain time.Duration) (*Pool, error
 	if err != nil {
 		return nil, err
 	}
-	env := &step.Env{Store: s, Models: models}
+	env := &step.Env{Store: s, Models: models, Meter: jobstore.NewMeter(s)}
 	p := &Pool{
 		client: c, env: env, activities: newActivities(env), name: strings.ToLower(rand.Text()), drain: drain,
 		workers: map[string]sdk.Worker{}, closed: make(chan struct{}),
@@ -75,6 +78,7 @@ func NewPool(c client.Client, s *store.Store, drain time.Duration) (*Pool, error
 		defer p.mu.Unlock()
 		return p.announce(ctx)
 	})
+	go p.every(meterEvery, "recording what jobs have paid", env.Meter.Flush)
 	return p, nil
 }
 
@@ -188,4 +192,7 @@ func (p *Pool) Close() {
 	close(p.closed)
 	p.stop(func(string) bool { return true })
 	p.env.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 3*meterEvery)
+	defer cancel()
+	_ = p.env.Meter.Flush(ctx) // the workflows have the true totals
 }

@@ -27,14 +27,10 @@ func RegisterWorkflows(r sdk.WorkflowRegistry) {
 // newActivities returns the structs whose methods are the activities, made once
 // for each process. A method's name is its activity's, so none may repeat.
 func newActivities(env *step.Env) []any {
-	toolboxes := map[string]turn.Toolbox{}
-	all := []any{&record.Activities{Env: env}, &turn.Activities{Env: env, Toolboxes: toolboxes}}
-
-	drafting := editsteps.New(env)
-	all, toolboxes[editsteps.ToolboxName] = append(all, drafting), editsteps.Toolbox{Activities: drafting}
-
-	benchmark := labsteps.New(env)
-	all, toolboxes[ledger.Toolbox] = append(all, benchmark), labsteps.Toolbox{Activities: benchmark}
-
-	return append(all, pricingsteps.New(env))
+	drafting, benchmark := editsteps.New(env), labsteps.New(env)
+	turns := &turn.Activities{Env: env, Toolboxes: map[string]turn.Toolbox{
+		editsteps.ToolboxName: editsteps.Toolbox{Activities: drafting},
+		ledger.Toolbox:        labsteps.Toolbox{Activities: benchmark},
+	}}
+	return []any{&record.Activities{Env: env}, turns, drafting, benchmark, pricingsteps.New(env)}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"docket/internal/jobstore"
+	"docket/schemas"
 )
 
 // Stand makes the pool a standing worker. It polls the shared queues for every
@@ -26,18 +27,24 @@ func (p *Pool) adopt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	attended, err := jobstore.Attended(ctx, p.env.Store)
+	unfinished := map[string]bool{}
+	var adoptable []schemas.Run
+	for _, job := range jobs {
+		unfinished[job.Queue] = true
+		if _, lacking := p.Lacks(job.Run); !lacking && job.Queue == OwnQueue(job.Job) {
+			adoptable = append(adoptable, job.Run)
+		}
+	}
+	attended, err := jobstore.Attended(ctx, p.env.Store, adoptable...)
 	if err != nil {
 		return err
 	}
-	unfinished := map[string]bool{}
-	for _, job := range jobs {
-		unfinished[job.Queue] = true
-		if _, lacking := p.Lacks(job.Run); lacking || job.Queue != OwnQueue(job.Job) || attended.Covers(job.Run) {
+	for _, run := range adoptable {
+		if attended.Covers(run) {
 			continue
 		}
-		slog.Info("adopting an interrupted job", "job", job.Job)
-		if err := p.Attend(ctx, job.Run); err != nil {
+		slog.Info("adopting an interrupted job", "job", run.Job)
+		if err := p.Attend(ctx, run); err != nil {
 			return err
 		}
 	}

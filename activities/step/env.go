@@ -25,6 +25,7 @@ var ErrPaused = errors.New("the job is paused")
 type Env struct {
 	Store  *store.Store
 	Models *llm.Client
+	Meter  *jobstore.Meter
 
 	flights singleflight.Group
 	// unsaved holds replies that the store has not taken yet, by key.
@@ -83,7 +84,9 @@ func (e *Env) pay(ctx context.Context, key string, run schemas.Run, model schema
 	reply, err := e.Models.Complete(ctx, model, request)
 	if err == nil {
 		e.unsaved.Store(key, reply)
-		metrics.Paid(model.Name, llm.Priced(reply.Usage, model))
+		usage := llm.Priced(reply.Usage, model)
+		metrics.Paid(model.Name, usage)
+		e.Meter.Add(run.Job, usage)
 	}
 	return reply, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -58,20 +59,30 @@ func (p presence) alive() bool {
 // Attendance is the set of task queues that a live worker polls.
 type Attendance map[string]bool
 
-// Attended reads which queues are polled now, and clears away workers long gone.
-func Attended(ctx context.Context, s *store.Store) (Attendance, error) {
+// Attended finds out which of the runs' queues are polled now. It reads the
+// freshest announcements first and stops when it has them all, so that a look
+// does not cost more with each worker. It clears away workers long gone.
+func Attended(ctx context.Context, s *store.Store, runs ...schemas.Run) (Attendance, error) {
+	queues := Attendance{}
+	if len(runs) == 0 {
+		return queues, nil
+	}
 	entries, err := s.List(ctx, workerFolder)
 	if err != nil {
 		return nil, err
 	}
-	queues := Attendance{}
+	slices.SortFunc(entries, func(a, b store.Entry) int { return b.Modified.Compare(a.Modified) })
+	uncovered := func(run schemas.Run) bool { return !queues.Covers(run) }
 	for _, entry := range entries {
 		if time.Since(entry.Modified) > time.Hour {
 			_ = s.DeleteRecord(ctx, entry.Key) // only tidying
 			continue
 		}
+		if !slices.ContainsFunc(runs, uncovered) {
+			continue
+		}
 		p, err := store.GetRecord[presence](ctx, s, entry.Key)
-		if err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrDamaged) {
+		if !readOrLost(err) {
 			return nil, err
 		}
 		if p.alive() {

@@ -136,7 +136,7 @@ func transcript(messages []llm.Message) (entries []result.Entry, done []llm.Call
 				entry.Text = &message.Text
 			}
 			for _, call := range message.Calls {
-				calls[call.ID], entry.ToolCalls = call, append(entry.ToolCalls, result.ToolCall(call))
+				calls[call.ID], entry.ToolCalls = call, append(entry.ToolCalls, result.ToolCall{ID: call.ID, Name: call.Name, Arguments: call.Arguments})
 			}
 			entries = append(entries, entry)
 		case llm.ToolResult:

@@ -123,26 +123,42 @@ func (c *Client) List(ctx context.Context) ([]schemas.Job, error) {
 	return c.withStates(ctx, jobs)
 }
 
-// withStates tells unfinished jobs apart: running, paused or interrupted.
+// withStates tells unfinished jobs apart (running, paused or interrupted), and adds what they have paid so far.
 func (c *Client) withStates(ctx context.Context, jobs []schemas.Job) ([]schemas.Job, error) {
-	attended, err := jobstore.Attended(ctx, c.Store)
-	for i, job := range jobs {
+	var unfinished []schemas.Run
+	for _, job := range jobs {
+		if !job.State.Ended() {
+			unfinished = append(unfinished, job.Run)
+		}
+	}
+	attended, err := jobstore.Attended(ctx, c.Store, unfinished...)
+	for i := range jobs {
+		job := &jobs[i]
 		if job.State.Ended() {
 			continue
 		}
 		paused, pauseErr := jobstore.Paused(ctx, c.Store, job.Job)
-		if err = errors.Join(err, pauseErr); paused {
-			jobs[i].State = schemas.JobPaused
+		if err = errors.Join(err, pauseErr, c.addPaid(ctx, job)); paused {
+			job.State = schemas.JobPaused
 		} else if !attended.Covers(job.Run) {
-			jobs[i].State = schemas.JobInterrupted
+			job.State = schemas.JobInterrupted
 		}
 	}
 	return jobs, err
 }
 
+// addPaid gives a job the usage that its workflow has not recorded.
+func (c *Client) addPaid(ctx context.Context, job *schemas.Job) error {
+	paid, err := jobstore.Paid(ctx, c.Store, job.Job)
+	if paid.Calls > job.Progress.Usage.Calls {
+		job.Progress.Usage = paid
+	}
+	return err
+}
+
 // Attended reports whether live workers poll every queue that a job needs.
 func (c *Client) Attended(ctx context.Context, run schemas.Run) (bool, error) {
-	attended, err := jobstore.Attended(ctx, c.Store)
+	attended, err := jobstore.Attended(ctx, c.Store, run)
 	return attended.Covers(run), err
 }
 

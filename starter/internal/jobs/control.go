@@ -54,7 +54,7 @@ func (c *Client) Cancel(ctx context.Context, id string) (schemas.Job, error) {
 		return job, err
 	}
 	job.State = schemas.JobCancelled
-	if err := jobstore.Save(ctx, c.Store, &job); err != nil {
+	if err := errors.Join(c.addPaid(ctx, &job), jobstore.Save(ctx, c.Store, &job)); err != nil {
 		return job, err
 	}
 	if err := temporal.TerminateWorkflow(ctx, id, "", "cancelled"); err != nil && !gone(err) {

@@ -102,7 +102,8 @@ func (c *Client) recordLoss(ctx context.Context, temporal client.Client, job sch
 	if cause != nil {
 		latest.Error = step.FailureOf(cause).Message
 	}
-	_ = jobstore.Save(ctx, c.Store, &latest) // the store may be the cause, and the caller must still hear of it
+	// The store may be the cause, and the caller must still hear of it.
+	_ = errors.Join(c.addPaid(ctx, &latest), jobstore.Save(ctx, c.Store, &latest))
 	return latest, nil
 }
 
