@@ -27,6 +27,8 @@ type LabOrigin struct {
 	// Earlier has the verdicts that need not be asked for again: a list of
 	// scores for each index of Graded that has any.
 	Earlier map[int]Ref `json:"earlier,omitempty"`
+	// Warnings say what was left out of the job, or looked wrong.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // LabTask is a task in the store.
@@ -77,6 +79,8 @@ type LabWork struct {
 type LabResult struct {
 	Runs  []LabRun `json:"runs"`
 	Usage Usage    `json:"usage"`
+	// Warnings are those that the job was first started with.
+	Warnings []string `json:"warnings"`
 }
 
 // LabRunState is how far a run has got.
@@ -94,6 +98,8 @@ const (
 
 // LabRun is one run of a benchmark job.
 type LabRun struct {
+	// Name is what the job's progress calls the run, such as "run-3".
+	Name         string      `json:"name"`
 	RunID        string      `json:"run_id"`
 	Task         string      `json:"task"`
 	Model        string      `json:"model"`

@@ -20,7 +20,7 @@ func newLabGrade() *cobra.Command {
 	cmd.Flags().StringVar(&grade.Results, "results", "", "grade copies of the runs in this `DIR`, and leave the originals alone")
 	cmd.Flags().BoolVar(&grade.Force, "force", false, "grade runs that have scores already, and replace those")
 	_ = cmd.MarkFlagRequired("tasks") // the flag exists
-	return asLabJob(cmd, &grade.Job, func(ctx context.Context, b labjobs.Builder, args []string) (jobs.Request, error) {
+	return asLabJob(cmd, &grade.Job, func(ctx context.Context, b *labjobs.Builder, args []string) (jobs.Request, error) {
 		grade.Runs = args
 		return b.Grade(ctx, grade)
 	})

@@ -32,7 +32,7 @@ func init() {
 }
 
 // asLabJob adds the flags that every benchmark job has, and runs the job that build makes.
-func asLabJob(cmd *cobra.Command, job *labjobs.Job, build func(context.Context, labjobs.Builder, []string) (jobs.Request, error)) *cobra.Command {
+func asLabJob(cmd *cobra.Command, job *labjobs.Job, build func(context.Context, *labjobs.Builder, []string) (jobs.Request, error)) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&job.Judges, "judge", nil, "the `MODEL` that grades, or MODEL@ENDPOINT (repeatable)")
 	flags.StringVar(&job.JudgeMode, "judge-mode", judge.Markup, "markup shows the judge tracked changes and comments; upstream, only where a criterion asks")
@@ -47,8 +47,11 @@ func asLabJob(cmd *cobra.Command, job *labjobs.Job, build func(context.Context, 
 			}
 		}
 		job.ID, _ = flags.GetString("id")
-		warn := func(format string, args ...any) { fmt.Fprintf(plainWriter{cmd.ErrOrStderr()}, format+"\n", args...) }
-		request, err := build(cmd.Context(), labjobs.Builder{Store: client.Store, Warn: warn}, args)
+		builder := &labjobs.Builder{Store: client.Store}
+		request, err := build(cmd.Context(), builder, args)
+		for _, warning := range builder.Warnings {
+			fmt.Fprintln(plainWriter{cmd.ErrOrStderr()}, warning)
+		}
 		if err != nil {
 			return err
 		}
@@ -58,7 +61,7 @@ func asLabJob(cmd *cobra.Command, job *labjobs.Job, build func(context.Context, 
 }
 
 // asLabSweep is asLabJob for a command that runs the agent on the tasks in its one argument.
-func asLabSweep(cmd *cobra.Command, s *labjobs.Sweep, build func(labjobs.Builder, context.Context, labjobs.Sweep) (jobs.Request, error)) *cobra.Command {
+func asLabSweep(cmd *cobra.Command, s *labjobs.Sweep, build func(*labjobs.Builder, context.Context, labjobs.Sweep) (jobs.Request, error)) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&s.Results, "results", "results", "the `DIR` that runs are written in")
 	flags.StringArrayVar(&s.Models, "model", nil, "the `MODEL` that does the work, or MODEL@ENDPOINT (repeatable; default OPENAI_MODEL)")
@@ -69,7 +72,7 @@ func asLabSweep(cmd *cobra.Command, s *labjobs.Sweep, build func(labjobs.Builder
 	flags.StringArrayVar(&s.Skills, "skill", nil, "a `DIR` of Markdown manuals to add to the system prompt (repeatable)")
 	flags.StringVar(&s.Command, "agent", "", "a shell `COMMAND` that does each task instead of Docket's agent")
 	prompt := flags.String("system-prompt", "", "a `FILE` that replaces the agent's system prompt")
-	return asLabJob(cmd, &s.Job, func(ctx context.Context, b labjobs.Builder, args []string) (jobs.Request, error) {
+	return asLabJob(cmd, &s.Job, func(ctx context.Context, b *labjobs.Builder, args []string) (jobs.Request, error) {
 		if s.Tasks = args[0]; *prompt != "" {
 			data, err := files.Read(*prompt, settings.MaxPageSize)
 			if err != nil {

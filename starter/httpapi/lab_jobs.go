@@ -3,7 +3,6 @@ package httpapi
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -15,11 +14,14 @@ import (
 	"docket/internal/fault"
 	"docket/internal/files"
 	"docket/internal/home"
+	"docket/internal/lab/ledger"
 	"docket/internal/lab/task"
 	"docket/internal/settings"
 	"docket/samples"
+	"docket/schemas"
 	"docket/starter/internal/jobs"
 	"docket/starter/internal/labjobs"
+	"docket/workflows/lab"
 )
 
 var tasksSetting = settings.Text("DOCKET_LAB_TASKS", "")
@@ -45,9 +47,10 @@ type labJobView struct {
 func (a *api) labJobRoutes() []route {
 	return []route{
 		get("/api/v1/lab/tasks", "List the sets of benchmark tasks: the samples, and DOCKET_LAB_TASKS", listTaskSets),
-		post("/api/v1/lab/runs", "Start one run; `tasks` is a set's name, a slash and a task's id", http.StatusAccepted, a.startSweep(labjobs.Builder.Run)),
-		post("/api/v1/lab/sweeps", "Start a sweep; `tasks` names a set, and `results` a results folder", http.StatusAccepted, a.startSweep(labjobs.Builder.Sweep)),
+		post("/api/v1/lab/runs", "Start one run; `tasks` is a set's name, a slash and a task's id", http.StatusAccepted, a.startSweep((*labjobs.Builder).Run)),
+		post("/api/v1/lab/sweeps", "Start a sweep; `tasks` names a set, and `results` a results folder", http.StatusAccepted, a.startSweep((*labjobs.Builder).Sweep)),
 		post("/api/v1/lab/gradings", "Start a grading; each of `runs` is a results folder's name, with a slash and a run's id for just one", http.StatusAccepted, a.startGrading),
+		get("/api/v1/lab/jobs/{id}", "How each run of a benchmark job stands, by the name that its progress uses, and the job's warnings", a.labRuns),
 	}
 }
 
@@ -141,14 +144,14 @@ func locate(job *labjobs.Job) (err error) {
 	return err
 }
 
-func (a *api) startSweep(build func(labjobs.Builder, context.Context, labjobs.Sweep) (jobs.Request, error)) func(*http.Request, labjobs.Sweep) (labJobView, error) {
+func (a *api) startSweep(build func(*labjobs.Builder, context.Context, labjobs.Sweep) (jobs.Request, error)) func(*http.Request, labjobs.Sweep) (labJobView, error) {
 	return func(r *http.Request, sweep labjobs.Sweep) (labJobView, error) {
 		set, _, _ := strings.Cut(sweep.Tasks, "/")
 		sweep.Results = cmp.Or(sweep.Results, set)
 		if err := locate(&sweep.Job); err != nil {
 			return labJobView{}, err
 		}
-		return a.startLab(r, func(b labjobs.Builder) (jobs.Request, error) { return build(b, r.Context(), sweep) })
+		return a.startLab(r, func(b *labjobs.Builder) (jobs.Request, error) { return build(b, r.Context(), sweep) })
 	}
 }
 
@@ -162,18 +165,33 @@ func (a *api) startGrading(r *http.Request, grade labjobs.Grade) (_ labJobView, 
 		}
 	}
 	a.courier.Round(r.Context())
-	return a.startLab(r, func(b labjobs.Builder) (jobs.Request, error) { return b.Grade(r.Context(), grade) })
+	return a.startLab(r, func(b *labjobs.Builder) (jobs.Request, error) { return b.Grade(r.Context(), grade) })
 }
 
-func (a *api) startLab(r *http.Request, build func(labjobs.Builder) (jobs.Request, error)) (view labJobView, err error) {
-	request, err := build(labjobs.Builder{Store: a.jobs.Store, Warn: func(format string, args ...any) {
-		view.Warnings = append(view.Warnings, fmt.Sprintf(format, args...))
-	}})
+func (a *api) startLab(r *http.Request, build func(*labjobs.Builder) (jobs.Request, error)) (view labJobView, err error) {
+	builder := &labjobs.Builder{Store: a.jobs.Store}
+	request, err := build(builder)
 	if err != nil {
 		return view, err
 	}
+	view.Warnings = builder.Warnings
 	if view.jobView, err = a.startJob(r, request); err != nil {
 		return view, err
 	}
 	return view, a.courier.Entrust(context.WithoutCancel(r.Context()), view.Job)
+}
+
+func (a *api) labRuns(r *http.Request) (schemas.LabResult, error) {
+	job, err := a.jobs.Get(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return schemas.LabResult{}, err
+	}
+	if job.Workflow != lab.Workflow {
+		return schemas.LabResult{}, refuse(http.StatusNotFound, "the job %q is not a benchmark job", job.Job)
+	}
+	l, err := ledger.Open(r.Context(), a.jobs.Store, job.Run)
+	if err != nil {
+		return schemas.LabResult{}, err
+	}
+	return l.Result(r.Context())
 }

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"go.temporal.io/sdk/workflow"
@@ -84,4 +83,4 @@ func (s *sweep) collect(ctx workflow.Context, next ledger.Next) error {
 	return nil
 }
 
-func runName(doing string, index int) string { return fmt.Sprintf("%s run-%d", doing, index+1) }
+func runName(doing string, index int) string { return doing + " " + ledger.RunName(index) }

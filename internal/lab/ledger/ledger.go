@@ -53,6 +53,9 @@ func (l *Ledger) Len() int {
 	return len(l.Input.Graded) + len(l.Input.Tasks)*len(l.Agents())*l.Input.Repeats
 }
 
+// RunName stands for a run in workflow history, which holds no task's name.
+func RunName(index int) string { return fmt.Sprint("run-", index+1) }
+
 // Planned is what is known of a run before it is made.
 type Planned struct {
 	RunID  string
@@ -148,11 +151,11 @@ func (l *Ledger) records(ctx context.Context) ([]Record, error) {
 // Result says how every run stands.
 func (l *Ledger) Result(ctx context.Context) (schemas.LabResult, error) {
 	records, err := l.records(ctx)
-	all := schemas.LabResult{Runs: make([]schemas.LabRun, len(records))}
+	all := schemas.LabResult{Runs: make([]schemas.LabRun, len(records)), Warnings: append([]string{}, l.Input.Origin.Warnings...)}
 	for i, r := range records {
 		p := l.Planned(i)
 		run := schemas.LabRun{
-			RunID: p.RunID, Task: p.Task.ID, Model: p.Model.Name, Repeat: p.Repeat, Criteria: p.Task.Criteria,
+			Name: RunName(i), RunID: p.RunID, Task: p.Task.ID, Model: p.Model.Name, Repeat: p.Repeat, Criteria: p.Task.Criteria,
 			State: schemas.LabPending, FinishReason: r.FinishReason, Passed: r.Passed, Error: r.Error,
 		}
 		switch {

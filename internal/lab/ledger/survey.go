@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 
@@ -85,7 +84,7 @@ func (l *Ledger) Survey(ctx context.Context, size int) (Wave, error) {
 func (l *Ledger) newAgent(ctx context.Context, index int, detect func() (sandbox.Sandbox, error)) (schemas.Agent, error) {
 	planned, settings := l.Planned(index), l.Input.Agent
 	agent := schemas.Agent{
-		Name: fmt.Sprint("run-", index+1), Toolbox: Toolbox, State: settings.Workspace, MaxTurns: settings.MaxTurns,
+		Name: RunName(index), Toolbox: Toolbox, State: settings.Workspace, MaxTurns: settings.MaxTurns,
 		Temperature: settings.Temperature, Effort: settings.Effort, NoCompaction: settings.NoCompaction,
 	}
 	t, err := l.task(ctx, planned.Task)

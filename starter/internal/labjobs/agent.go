@@ -37,7 +37,7 @@ type Agent struct {
 	Command string   `json:"-"`
 }
 
-func (b Builder) agent(ctx context.Context, a Agent) (*schemas.LabAgent, error) {
+func (b *Builder) agent(ctx context.Context, a Agent) (*schemas.LabAgent, error) {
 	if a.MaxTurns < 0 {
 		return nil, fault.Inputf("the turn cap must be 1 or more")
 	}

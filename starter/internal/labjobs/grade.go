@@ -31,7 +31,7 @@ type Grade struct {
 
 // grader builds a grading's input, run by run.
 type grader struct {
-	Builder
+	*Builder
 	request jobs.Request
 	input   schemas.LabInput
 	folders []task.Folder
@@ -40,7 +40,7 @@ type grader struct {
 
 // Grade makes the job for a grading. It leaves out, with a warning, a run that
 // has no rubric or whose scores would be overwritten, unless that leaves none.
-func (b Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err error) {
+func (b *Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err error) {
 	gr := grader{Builder: b, input: schemas.LabInput{Force: g.Force, Origin: schemas.LabOrigin{Earlier: map[int]schemas.Ref{}}}}
 	if gr.folders, err = task.Find(g.Tasks); err != nil {
 		return request, err
@@ -65,7 +65,7 @@ func (b Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err 
 		return request, errors.Join(skipped...)
 	}
 	for _, err := range skipped {
-		b.Warn("not graded: %v", err)
+		b.warn("not graded: %v", err)
 	}
 	if gr.request.Title = gr.input.Graded[0].RunID; len(gr.input.Graded) > 1 {
 		gr.request.Title = fmt.Sprintf("%d runs", len(gr.input.Graded))

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -43,11 +44,15 @@ type Job struct {
 	Limits    schemas.JobLimits `json:"limits,omitzero"`
 }
 
-// Builder makes jobs. It puts their files in the store.
+// Builder makes one job. It puts the job's files in the store.
 type Builder struct {
 	Store *store.Store
-	// Warn is told of what is left out.
-	Warn func(format string, args ...any)
+	// Warnings say what has been left out of the job, or looks wrong.
+	Warnings []string
+}
+
+func (b *Builder) warn(format string, args ...any) {
+	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
 }
 
 // request checks what every job has, and adds the judges to the models and the input.
@@ -106,7 +111,8 @@ func checkWritable(dir string) error {
 
 // withInput completes a request. A job that exists keeps its origin, which is
 // not part of its identity: the scores in a run's folder change as it works.
-func (b Builder) withInput(ctx context.Context, request jobs.Request, input schemas.LabInput) (jobs.Request, error) {
+func (b *Builder) withInput(ctx context.Context, request jobs.Request, input schemas.LabInput) (jobs.Request, error) {
+	input.Origin.Warnings = b.Warnings
 	if job, err := jobstore.Get(ctx, b.Store, request.ID); err == nil && job.Workflow == lab.Workflow {
 		first, err := store.GetJSON[schemas.LabInput](ctx, b.Store, job.Input)
 		if err != nil {

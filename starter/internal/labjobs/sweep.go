@@ -30,7 +30,7 @@ type Sweep struct {
 const mostRepeats = 1000
 
 // Run is a sweep of exactly one task, which is graded only if a judge is named.
-func (b Builder) Run(ctx context.Context, s Sweep) (jobs.Request, error) {
+func (b *Builder) Run(ctx context.Context, s Sweep) (jobs.Request, error) {
 	if _, err := os.Stat(s.Tasks); err != nil && isFile(filepath.Join("tasks", s.Tasks, task.FileName)) {
 		s.Tasks = filepath.Join("tasks", s.Tasks) // an id, given in a checkout of the benchmark
 	}
@@ -45,7 +45,7 @@ func (b Builder) Run(ctx context.Context, s Sweep) (jobs.Request, error) {
 }
 
 // Sweep makes the job for a sweep.
-func (b Builder) Sweep(ctx context.Context, s Sweep) (jobs.Request, error) {
+func (b *Builder) Sweep(ctx context.Context, s Sweep) (jobs.Request, error) {
 	folders, err := task.Select(s.Tasks, s.Filter)
 	if err != nil {
 		return jobs.Request{}, err
@@ -54,7 +54,7 @@ func (b Builder) Sweep(ctx context.Context, s Sweep) (jobs.Request, error) {
 	return b.sweep(ctx, KindSweep, s, folders)
 }
 
-func (b Builder) sweep(ctx context.Context, kind string, s Sweep, folders []task.Folder) (request jobs.Request, err error) {
+func (b *Builder) sweep(ctx context.Context, kind string, s Sweep, folders []task.Folder) (request jobs.Request, err error) {
 	if s.Repeats < 0 || s.Repeats > mostRepeats {
 		return request, fault.Inputf("repeats must be from 1 to %d", mostRepeats)
 	}
@@ -89,7 +89,7 @@ func (b Builder) sweep(ctx context.Context, kind string, s Sweep, folders []task
 }
 
 // valid refuses the tasks that cannot be run, before anything is spent on the others.
-func (b Builder) valid(ctx context.Context, folders []task.Folder, skip bool) ([]task.Folder, error) {
+func (b *Builder) valid(ctx context.Context, folders []task.Folder, skip bool) ([]task.Folder, error) {
 	checked, err := task.Validate(ctx, folders, false)
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (b Builder) valid(ctx context.Context, folders []task.Folder, skip bool) ([
 		}
 		kept = append(kept, folders[i])
 		for _, p := range c.Problems {
-			b.Warn("%s: %s", c.ID, p.Message)
+			b.warn("%s: %s", c.ID, p.Message)
 		}
 	}
 	const mostShown = 10
@@ -115,7 +115,7 @@ func (b Builder) valid(ctx context.Context, folders []task.Folder, skip bool) ([
 		return nil, errors.Join(shown...)
 	}
 	for _, err := range faults {
-		b.Warn("left out: %v", err)
+		b.warn("left out: %v", err)
 	}
 	return kept, nil
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // upload stores tasks with their documents. Those that tasks share go up once.
-func (b Builder) upload(ctx context.Context, folders []task.Folder) ([]schemas.LabTask, error) {
+func (b *Builder) upload(ctx context.Context, folders []task.Folder) ([]schemas.LabTask, error) {
 	tasks, shared := make([]schemas.LabTask, len(folders)), map[string]schemas.Ref{}
 	for i, f := range folders {
 		t, err := task.Load(f)
@@ -42,13 +42,13 @@ func (b Builder) upload(ctx context.Context, folders []task.Folder) ([]schemas.L
 	return tasks, nil
 }
 
-func (b Builder) rubric(ctx context.Context, t *task.Task) (schemas.LabTask, error) {
+func (b *Builder) rubric(ctx context.Context, t *task.Task) (schemas.LabTask, error) {
 	definition, err := b.Store.PutJSON(ctx, t.Task)
 	return schemas.LabTask{ID: t.ID, Criteria: len(t.Criteria), Definition: definition}, err
 }
 
 // folder stores files, and the list of them.
-func (b Builder) folder(ctx context.Context, documents []task.Document) ([]schemas.File, schemas.Ref, error) {
+func (b *Builder) folder(ctx context.Context, documents []task.Document) ([]schemas.File, schemas.Ref, error) {
 	stored := make([]schemas.File, len(documents))
 	var group errgroup.Group
 	group.SetLimit(8)
