@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
+import { watchWork, whileSettled } from "./settle.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -22,6 +23,7 @@ export async function journey(steps, viewport = { width: 1366, height: 820 }) {
   const browser = await chromium.launch({ executablePath: setup.chromium, args: ["--disable-gpu", "--disable-quic"] });
   const context = await browser.newContext({ baseURL: setup.url, viewport, reducedMotion: "reduce", locale: "en-US" });
   context.setDefaultTimeout(90_000);
+  await watchWork(context);
   /** @type {string[]} */
   const faults = [];
   await context.route((url) => url.origin !== setup.url, (route) => {
@@ -48,15 +50,17 @@ export async function journey(steps, viewport = { width: 1366, height: 820 }) {
 }
 
 /**
- * Checks the page as it stands: axe finds no serious fault, and nothing overflows sideways.
+ * Checks the page once it has settled: axe finds no serious fault, and nothing overflows sideways.
  * @param {Page} page
  * @param {string} name Names the state, in a failure and for its screenshot.
  */
 export async function inspect(page, name) {
-  await fits(page, name);
-  if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
   /** @type {import("axe-core").AxeResults} */
-  const { violations } = await page.evaluate(`axe.run({ resultTypes: ["violations"], preload: false })`);
+  const { violations } = await whileSettled(page, async () => {
+    await fits(page, name);
+    if (await page.evaluate("!window.axe")) await page.evaluate(axe.source);
+    return page.evaluate(`axe.run({ resultTypes: ["violations"], preload: false })`);
+  });
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), [], `axe, on ${name}`);
 }
@@ -120,6 +124,6 @@ export async function inspectBothWidths(page, name) {
   const wide = /** @type {{width: number, height: number}} */ (page.viewportSize());
   await inspect(page, name);
   await page.setViewportSize({ width: 380, height: 1100 });
-  await fits(page, `${name}-narrow`);
+  await whileSettled(page, () => fits(page, `${name}-narrow`));
   await page.setViewportSize(wide);
 }
