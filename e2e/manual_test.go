@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,17 +35,41 @@ var commandWords = regexp.MustCompile(`^docket( (docx|pricing|lab|mcp|jobs|vault
 
 var inlineCode = regexp.MustCompile("`[^`\n]+`")
 
-// Commands on the samples are run, and must print what the manual shows. The
-// others name the reader's own files, so only their words and flags are checked.
-func TestTheManualsCommandsWork(t *testing.T) {
-	bash := testenv.Program(t, "bash")
+// withSamplesModel adds a model that sees any job on the samples through.
+func (s site) withSamplesModel() site {
 	script := everyJob()
-	s, _ := newSite(t).with("DOCKET_MAX_TURNS=4").withModel(func(r llmtest.Request) llmtest.Reply {
+	s, _ = s.with("DOCKET_MAX_TURNS=4").withModel(func(r llmtest.Request) llmtest.Reply {
 		if r.Format != "" && questionOf(r) == "" {
 			return llmtest.JSON(map[string]string{"reasoning": "It does.", "verdict": "pass"})
 		}
 		return script(r)
 	})
+	return s
+}
+
+func TestTheTourOfMakeRun(t *testing.T) {
+	shell, s := testenv.Program(t, "sh"), newSite(t)
+	binary, err := harness.Binary()
+	s.check(errors.Join(err, os.Mkdir(s.path("bin"), 0o700), os.Symlink(binary, s.path("bin/docket"))))
+	s.run(0, "samples")
+	tour := func(s site) string {
+		process, err := s.StartProgram(shell, filepath.Join(testenv.Root(), "scripts", "tour.sh"))
+		s.check(err)
+		return s.expect(0, process).Stdout
+	}
+	if printed := tour(s); !strings.Contains(printed, "out/house-terms.docx") || !strings.Contains(printed, "set OPENAI_API_KEY") {
+		t.Errorf("with no model: %s", printed)
+	}
+	if printed := tour(s.withSamplesModel()); strings.Contains(printed, "did not finish") || len(s.read("out/lab.html")) == 0 {
+		t.Errorf("with a model: %s", printed)
+	}
+}
+
+// Commands on the samples are run, and must print what the manual shows. The
+// others name the reader's own files, so only their words and flags are checked.
+func TestTheManualsCommandsWork(t *testing.T) {
+	bash := testenv.Program(t, "bash")
+	s := newSite(t).withSamplesModel()
 	s.run(0, "samples")
 	s.write("their-markup.docx", s.read("samples/contracts/saas-agreement.docx"))
 	binary, err := harness.Binary()

@@ -9,12 +9,24 @@ mkdir -p dist/completions
 for shell in bash:docket.bash zsh:_docket fish:docket.fish powershell:docket.ps1; do
   go run ./internal/devcli completion "${shell%:*}" >"dist/completions/${shell#*:}"
 done
+
+# notices prints the licences of the modules that go into the binary for $os and $arch.
+notices() {
+  printf '== Go\n\n' && cat "$(go env GOROOT)/LICENSE" 2>/dev/null || true
+  GOOS=$os GOARCH=$arch go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/docket |
+    sort -u | while read -r module dir; do
+    printf '\n== %s\n\n' "$module"
+    find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) ! -name '*.go' -exec cat {} +
+  done
+}
+
 for platform in "$@"; do
   os=${platform%/*} arch=${platform#*/}
   name=docket_${version}_${os}_$arch
   mkdir "dist/$name"
   GOOS=$os GOARCH=$arch go build -ldflags "-s -w -X docket/internal/version.release=$version" -o "dist/$name/" ./cmd/docket
   cp -R LICENSE README.md docs dist/completions "dist/$name/"
+  notices >"dist/$name/THIRD_PARTY_NOTICES"
   if [ "$os" = windows ]; then
     (cd dist && zip -qr "$name.zip" "$name")
   else

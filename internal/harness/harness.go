@@ -23,7 +23,11 @@ const patience = 4 * time.Minute
 
 // Binary builds the binary, once, and returns its path. Go links it again only
 // when the source has changed. It is not bin/docket, which may be in use.
+// DOCKET_TEST_BINARY names an installed one to try instead.
 var Binary = sync.OnceValues(func() (string, error) {
+	if installed := os.Getenv("DOCKET_TEST_BINARY"); installed != "" {
+		return exec.LookPath(installed)
+	}
 	path := filepath.Join(testenv.Root(), "bin", "test", "docket")
 	if runtime.GOOS == "windows" {
 		path += ".exe"
