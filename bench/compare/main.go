@@ -26,6 +26,7 @@ func main() {
 	once := flag.Bool("once", false, "make one timed comparison: BEFORE AFTER OUT")
 	alone := flag.Bool("alone", false, "leave out Docxodus")
 	pairs := flag.Bool("pairs", false, "instead, have outside programs check the redline of every pair in the corpus (some minutes)")
+	planted := flag.Bool("planted", false, "instead, count the slips that the check catches when they are planted in the contracts")
 	flag.Parse()
 	var err error
 	switch {
@@ -33,6 +34,8 @@ func main() {
 		err = compareOnce(flag.Arg(0), flag.Arg(1), flag.Arg(2))
 	case *pairs:
 		err = checkPairs()
+	case *planted:
+		err = checkPlanted()
 	default:
 		err = measure(*alone)
 	}

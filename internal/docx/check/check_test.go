@@ -45,29 +45,57 @@ func TestFindings(t *testing.T) {
 		"":                         "",
 		"“Goods” means widgets.":   "warning unused-term Goods",
 		"“Fees” means other sums.": "warning duplicate-term Fees",
-		"“Fees” has the meaning given in clause 1.1.":                     "",
-		"# Schedule 1\n\n“Fees” means other sums.":                        "",
-		"The Buyer shall protect the Confidential Information.":           "warning undefined-term Confidential Information",
-		"The courts of the State of New York decide, in January.":         "",
-		"Each is a Delaware corporation or an Oregon limited company.":    "",
-		"This is subject to clauses 2.1 and 9.2.":                         "error broken-reference clause 9.2",
-		"This is subject to clause 2.1(c).":                               "error broken-reference clause 2.1(c)",
-		"This is subject to clause 1 (Payment).":                          "error wrong-reference clause 1 (Payment)",
-		"See Schedule 2.\n\n# Schedule 1":                                 "warning broken-reference schedule 2",
-		"It starts on [insert date] and ends TBD.":                        "warning placeholder [insert date]|warning placeholder TBD",
-		"[Intentionally omitted]\n\nSignature: \\_\\_\\_\\_\\_":           "",
-		"It is due in thirty (60) days.":                                  "error figure-mismatch thirty (60)",
-		"It is due in 45 (forty) days.":                                   "error figure-mismatch 45 (forty)",
-		"It is two thousand five hundred dollars ($2,050.00).":            "error figure-mismatch two thousand five hundred dollars ($2,050.00)",
-		"It is one and one-half percent (1.5%), or twenty-one (21).":      "",
-		"It is one hundred and eighty (180) or five million (£5m).":       "",
-		"It is one million two hundred thousand (1,200,000).":             "",
-		"It is ten dollars and fifty cents ($10.50), at 9 (three hours).": "",
-		"It is (1) paid in ten days (2) on the fifth (5th) day.":          "",
+		"“Fees” has the meaning given in clause 1.1.":                                                      "",
+		"# Schedule 1\n\n“Fees” means other sums.":                                                         "",
+		"The Buyer shall protect the Confidential Information.":                                            "warning undefined-term Confidential Information",
+		"The courts of the State of New York decide, in January.":                                          "",
+		"Each is a Delaware corporation or an Oregon limited company.":                                     "",
+		"This is subject to clauses 2.1 and 9.2.":                                                          "error broken-reference clause 9.2",
+		"This is subject to clause 2.1(c).":                                                                "error broken-reference clause 2.1(c)",
+		"This is subject to clause 1 (Payment).":                                                           "error wrong-reference clause 1 (Payment)",
+		"See Schedule 2.\n\n# Schedule 1":                                                                  "warning broken-reference schedule 2",
+		"It starts on [insert date] and ends TBD.":                                                         "warning placeholder [insert date]|warning placeholder TBD",
+		"[Intentionally omitted]\n\nSignature: \\_\\_\\_\\_\\_":                                            "",
+		"It is due in thirty (60) days.":                                                                   "error figure-mismatch thirty (60)",
+		"It is due in 45 (forty) days.":                                                                    "error figure-mismatch 45 (forty)",
+		"It is two thousand five hundred dollars ($2,050.00).":                                             "error figure-mismatch two thousand five hundred dollars ($2,050.00)",
+		"It is one and one-half percent (1.5%), or twenty-one (21).":                                       "",
+		"It is one hundred and eighty (180) or five million (£5m).":                                        "",
+		"It is one million two hundred thousand (1,200,000).":                                              "",
+		"It is ten dollars and fifty cents ($10.50), at 9 (three hours).":                                  "",
+		"See clauses 7, 8 and 9.":                                                                          "error broken-reference clause 7|error broken-reference clause 8|error broken-reference clause 9",
+		"See Schedule 6 (Staff Costs) paragraph 7.1.\n\n# Schedule 6":                                      "",
+		"See Core Terms clause 24 (Changes).":                                                              "",
+		"See Annex 2(B).\n\n# Annex II":                                                                    "",
+		"The Buyer reports a Data Breach as defined in the GDPR.":                                          "",
+		"The Liability Cap is £500. No claim exceeds the Liability Cap.":                                   "",
+		"The Buyer obeys the Use Policy posted at its site and the Cover Page.":                            "",
+		"## The Buyer shall pay the Escrow Agent without delay.":                                           "warning undefined-term Escrow Agent",
+		"The Buyer pays its Affiliates. Other words have the meanings given in the Contract.":              "note undefined-term Affiliates",
+		"2.3 Annex I of the GDPR applies, where:\n(a) Section 1 stays;\n(b) Section 17 and Section 18 go.": "note broken-reference section 17|note broken-reference section 18",
+		"It is (1) paid in ten days (2) on the fifth (5th) day.":                                           "",
 	} {
 		if got := summary(findings(t, sound+added)); got != want {
 			t.Errorf("%q:\ngot  %s\nwant %s", added, got, want)
 		}
+	}
+}
+
+func TestAScheduleCitesTheMainAgreement(t *testing.T) {
+	for cover, want := range map[string]Severity{"ACME AND BOLT\n\nJoint Schedule 1": Note, "ACME AND BOLT\n\nContents\n\nSchedule 1": Error} {
+		if got := findings(t, cover+"\n\n1. Subject to clause 29."); len(got) != 1 || got[0].Severity != want {
+			t.Errorf("%q: got %s, want one %s", cover, summary(got), want)
+		}
+	}
+}
+
+func TestItemsWithoutBracketsAreCitedWithThem(t *testing.T) {
+	file := docxtest.File{
+		Numbering: strings.Replace(docxtest.Clauses, "(%3)", "%3.", 1),
+		Body:      docxtest.Clause(0, "Term") + docxtest.Clause(1, "It ends") + docxtest.Clause(2, "under clause 1.1(a) or clause 1.1(b)."),
+	}
+	if got, want := summary(Document(docxtest.Open(t, file.Bytes()))), "error broken-reference clause 1.1(b)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -90,13 +118,17 @@ func TestFieldsAndPendingChanges(t *testing.T) {
 	}
 }
 
-// The real contracts were published after review, so the check must have little to say.
+// The real contracts were published after review, so the check must have little
+// to say. Its only errors are in an annex whose paragraph 6 is numbered 1.
 func TestRealContractsAreQuiet(t *testing.T) {
 	for _, path := range docxtest.Corpus(t, "contracts") {
 		var raised []Finding
 		for _, f := range Document(docxtest.Open(t, docxtest.Read(t, path))) {
 			if f.Severity != Note && f.Code != placeholder {
 				raised = append(raised, f)
+			}
+			if f.Severity == Error && (!strings.Contains(path, "staff-transfer") || !strings.HasPrefix(f.Subject, "paragraph 6.")) {
+				t.Errorf("%s: %s", filepath.Base(path), f)
 			}
 		}
 		if len(raised) > 8 {

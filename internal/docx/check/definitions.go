@@ -36,8 +36,12 @@ var (
 	pointsAfter = regexp.MustCompile(aside + `(?:(?:shall|will|each) )?(?:(?:has|have|bears?|takes?) (?:the|its|their)[\w ]* meanings?|includes?|is|are|be)\b`)
 	namesBefore = regexp.MustCompile(`(?i)(?:\(|\([^()]*(?:\b(?:the|an?|this|these|each|collectively|together|individually|jointly|or|and|as|its|hereinafter)|,)|\b(?:referred to|known|defined) (?:herein |below )?as(?: the| an?)?|\bcalled(?: the)?|\b(?:is|are|be|being|constitutes?) (?:an?|the))[ ,]*$`)
 	goesOn      = regexp.MustCompile(`^ \p{Lu}`) // the "EPA" Regulations
-	bareTerm    = regexp.MustCompile(`^\s*(\p{Lu}[\pL\d'’-]*(?: (?:\p{Lu}[\pL\d'’-]*|of|and|in|to|for)){0,5}):?\s+(?:shall )?means?\b`)
-	bracketed   = regexp.MustCompile(`\((?:the |an? )?(\p{Lu}[\pL-]*(?: \p{Lu}[\pL-]*){0,4})\)`)
+	// furniture is a template's tag or a tick box, which is no part of a label.
+	furniture = regexp.MustCompile(`\{[^{}]*\}|^(?:[(\[][ xX✓]*[)\]]|[☐☒])\s*`)
+	bareTerm  = regexp.MustCompile(`^\s*(\p{Lu}[\pL\d'’-]*(?: (?:\p{Lu}[\pL\d'’-]*|of|and|in|to|for)){0,5}):?\s+(?:shall )?means?\b`)
+	// valued gives a term its amount, which explains it: "The Cap is $1,000".
+	valued    = regexp.MustCompile(`\bThe (\p{Lu}\pL+(?: \p{Lu}\pL+){0,4}) (?:is|will be|shall be) (?:[$£€\d\[]|calculated\b|equal to\b)`)
+	bracketed = regexp.MustCompile(`\((?:the |an? )?(\p{Lu}[\pL-]*(?: \p{Lu}[\pL-]*){0,4})\)`)
 )
 
 func (p *proof) definitions() []definition {
@@ -61,7 +65,12 @@ func (p *proof) definitions() []definition {
 		for _, match := range bracketed.FindAllStringSubmatchIndex(text, -1) {
 			add(match[2], match[3], label)
 		}
-		if title := strings.Trim(paragraph.title, `"“” `); title != "" && strings.Count(title, " ") < 6 && paragraph.isLabel() {
+		if strings.Contains(text, "The ") {
+			for _, match := range valued.FindAllStringSubmatchIndex(text, -1) {
+				add(match[2], match[3], label)
+			}
+		}
+		if title := strings.Trim(furniture.ReplaceAllString(paragraph.title, ""), `"“” `); title != "" && strings.Count(title, " ") < 6 && paragraph.isLabel() {
 			found = append(found, definition{term: title, at: at, form: label})
 		}
 	}

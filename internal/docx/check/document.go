@@ -94,8 +94,7 @@ func (p *paragraph) readNumber(doc *model.Document, n model.Node, previous strin
 		own, text = citation.Normal(markerWord.ReplaceAllString(number.Full(), "")), p.text
 	}
 	if strings.HasPrefix(own, "(") {
-		head, _, _ := strings.Cut(previous, "(")
-		own = head + own
+		own = subclause(previous) + own
 	}
 	if p.contents || p.attachment != "" {
 		own = ""

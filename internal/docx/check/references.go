@@ -3,11 +3,11 @@ package check
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"docket/internal/docx/citation"
-	"docket/internal/docx/model"
-	"docket/internal/docx/ooxml"
+	"docket/internal/docx/numbering"
 	"docket/internal/docx/worddiff"
 )
 
@@ -21,20 +21,43 @@ type outline struct {
 	// numbered finds paragraphs by their steps joined with spaces: "4 1 a".
 	numbered    map[string][]int
 	attachments map[string]bool
+	// citesOthers are the subclauses that name a part of another document.
+	citesOthers map[string]bool
 }
 
+var step = regexp.MustCompile(`\d+|\pL+`)
+
+// arabic has the figure for each Roman numeral that an article or annex may have.
+var arabic = func() map[string]string {
+	figures := map[string]string{}
+	for n := 1; n < 40; n++ {
+		figures[numbering.Format(n, "upperRoman")] = strconv.Itoa(n)
+	}
+	return figures
+}()
+
+// steps takes a number apart. People write one number in several ways, so "4.2a"
+// has the steps of "4.2(a)", and "IV" those of "4".
 func steps(number string) []string {
-	return strings.FieldsFunc(strings.ToLower(number), func(r rune) bool { return strings.ContainsRune(".() ", r) })
+	path := step.FindAllString(number, -1)
+	for i, written := range path {
+		if path[i] = strings.ToLower(written); i == 0 && arabic[written] != "" {
+			path[i] = arabic[written]
+		}
+	}
+	return path
 }
+
+func attachmentKey(kind, number string) string { return kind + " " + strings.Join(steps(number), " ") }
 
 func (p *proof) outline() outline {
-	o := outline{map[string][]int{}, map[string]bool{}}
+	o := outline{map[string][]int{}, map[string]bool{}, map[string]bool{}}
 	for at, paragraph := range p.paragraphs {
 		if key := strings.Join(steps(paragraph.number), " "); key != "" {
 			o.numbered[key] = append(o.numbered[key], at)
 		}
-		if kind, _, ok := strings.Cut(paragraph.attachment, " "); ok {
-			o.attachments[kind], o.attachments[paragraph.attachment] = true, true
+		if kind, number, ok := strings.Cut(paragraph.attachment, " "); ok {
+			o.attachments[kind], o.attachments[attachmentKey(kind, number)] = true, true
 		}
 	}
 	return o
@@ -86,16 +109,18 @@ func (p *proof) references() {
 	for at, paragraph := range p.paragraphs {
 		for _, c := range citation.Find(paragraph.text) {
 			switch {
-			case c.External, paragraph.contents, strings.HasPrefix(c.Number, "("):
+			case c.External:
+				o.citesOthers[subclause(paragraph.clause)] = true
+			case paragraph.contents, strings.HasPrefix(c.Number, "("):
 			case c.Attachment():
 				whole, _, _ := strings.Cut(c.Number, "(")
-				byKind[c.Kind] = append(byKind[c.Kind], cited{c, at, o.attachments[c.Kind+" "+whole]})
+				byKind[c.Kind] = append(byKind[c.Kind], cited{c, at, o.attachments[attachmentKey(c.Kind, whole)]})
 			default:
 				byKind[c.Kind] = append(byKind[c.Kind], cited{c, at, p.exists(o, c.Number)})
 			}
 		}
 	}
-	own := ownWord(byKind)
+	own := p.ownWord(o, byKind)
 	for _, kind := range sortedKeys(byKind) {
 		elsewhere := p.citesElsewhere(o, byKind[kind], own)
 		for _, c := range byKind[kind] {
@@ -134,10 +159,10 @@ func tally(citations []cited) (found, missing int) {
 const habit = 3
 
 // ownWord is what the document calls its own clauses, or "" if it seldom says.
-func ownWord(byKind map[string][]cited) string {
+func (p *proof) ownWord(o outline, byKind map[string][]cited) string {
 	word, most := "", habit-1
 	for _, kind := range sortedKeys(byKind) {
-		if found, _ := tally(byKind[kind]); found > most && !byKind[kind][0].Attachment() {
+		if found, _ := tally(byKind[kind]); found > most && !byKind[kind][0].Attachment() && !p.adaptsAnother(o, byKind[kind]) {
 			word, most = kind, found
 		}
 	}
@@ -152,18 +177,55 @@ func (p *proof) citesElsewhere(o outline, citations []cited, own string) bool {
 	if citations[0].Attachment() {
 		return !o.attachments[kind] || mostlyMissing || kind == "schedule" && p.isSchedule()
 	}
+	if p.adaptsAnother(o, citations) {
+		return true
+	}
 	if kind == own {
 		return false
 	}
-	return len(o.numbered) == 0 || mostlyMissing || own != "" && missing >= found || p.isSchedule() && kind == "clause"
+	// A few references to nowhere are slips, unless the document is one of a set.
+	foreign := mostlyMissing && (missing >= 2*habit || p.borrowsTerms())
+	return len(o.numbered) == 0 || foreign || own != "" && missing >= found || p.isSchedule() && kind == "clause"
 }
 
-var scheduleTitle = regexp.MustCompile(`(?i)^\s*(?:[\w-]+ )?(?:schedule|annex|attachment|appendix|exhibit) \w+\b`)
+// adaptsAnother reports whether a word is used, often, in just one subclause, and that
+// is about another document: "3.2 Annex I of the SCCs applies, and in Clause 17 ...".
+func (p *proof) adaptsAnother(o outline, citations []cited) bool {
+	home := subclause(p.paragraphs[citations[0].at].clause)
+	return len(citations) >= habit && home != "" && o.citesOthers[home] &&
+		!slices.ContainsFunc(citations, func(c cited) bool { return subclause(p.paragraphs[c.at].clause) != home })
+}
 
-// isSchedule reports whether the document is itself attached to another.
+// subclause is a number without its items: "3.2" for "3.2(c)(iv)".
+func subclause(number string) string {
+	head, _, _ := strings.Cut(number, "(")
+	return head
+}
+
+var (
+	scheduleTitle = regexp.MustCompile(`(?i)^\s*(?:[\w-]+ )?(?:schedule|annex|attachment|appendix|exhibit) \w+\b`)
+	contentsTitle = regexp.MustCompile(`(?i)^\s*(?:table of )?contents\s*$`)
+)
+
+// isSchedule reports whether the document is itself attached to another: its
+// title says so, at the top or after a cover page.
 func (p *proof) isSchedule() bool {
-	first := slices.IndexFunc(p.paragraphs, func(p paragraph) bool { return strings.TrimSpace(p.text) != "" })
-	return first >= 0 && scheduleTitle.MatchString(p.paragraphs[first].text)
+	const coverLines = 8
+	lines := 0
+	for _, paragraph := range p.paragraphs {
+		switch {
+		case strings.TrimSpace(paragraph.text) == "":
+		case lines == coverLines, paragraph.contents, contentsTitle.MatchString(paragraph.text):
+			return false
+		case scheduleTitle.MatchString(paragraph.text):
+			return true
+		case paragraph.number != "", endsSentence.MatchString(paragraph.text) && isProse(wordsOf(paragraph.text)):
+			return false
+		default:
+			lines++
+		}
+	}
+	return false
 }
 
 // compareTitle finds "clause 8 (Fees)" where Fees has become clause 9.
@@ -191,46 +253,4 @@ func (p *proof) compareTitle(o outline, c cited) {
 func folded(title string) string {
 	words := worddiff.Split(strings.ToLower(title))
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return !worddiff.IsWord(w) || w == "and" }), " ")
-}
-
-var fieldError = regexp.MustCompile(`Error! (?:Reference source not found|Bookmark not defined)`)
-
-// fields checks Word's own cross-references.
-func (p *proof) fields(doc *model.Document) {
-	bookmarks := bookmarksOf(doc)
-	for at, paragraph := range p.paragraphs {
-		if strings.Contains(paragraph.text, "Error! ") && fieldError.MatchString(paragraph.text) {
-			text := fieldError.FindString(paragraph.text)
-			p.report(at, Error, brokenReference, text, "a cross-reference shows “%s”", text)
-			continue
-		}
-		source := doc.Paragraph(paragraph.node)
-		for _, field := range source.Fields() {
-			words := strings.Fields(field.Code)
-			if field.Kind() != "REF" && field.Kind() != "NOTEREF" || len(words) < 2 {
-				continue
-			}
-			if name := strings.Trim(words[1], `"`); !bookmarks[strings.ToLower(name)] {
-				shown := clip(doc.Text(paragraph.node)[source.Offset(field.ResultFrom):source.Offset(field.ResultTo)])
-				p.report(at, Warning, brokenReference, name, "the cross-reference “%s” has lost its target, and will show an error when Word updates it", shown)
-			}
-		}
-	}
-}
-
-// bookmarksOf lists the bookmarks that are not in deleted paragraphs.
-func bookmarksOf(doc *model.Document) map[string]bool {
-	names := map[string]bool{}
-	for _, story := range doc.Stories() {
-		for n := range doc.Walk(story.Root) {
-			if source := doc.Source(n); strings.Contains(source, "<w:bookmarkStart") && !doc.Deleted(n) {
-				for s := (ooxml.Scanner{Source: source}); s.Next(); {
-					if s.Name == "w:bookmarkStart" {
-						names[strings.ToLower(ooxml.Attr(s.Raw(), "w:name"))] = true
-					}
-				}
-			}
-		}
-	}
-	return names
 }

@@ -28,6 +28,8 @@ var (
 	commonplace = wordSet(`agreement contract party section clause paragraph schedule annex appendix exhibit attachment article
 		part table figure page recital subsection internet english january february march april may june july august september
 		october november december monday tuesday wednesday thursday friday saturday sunday i mr mrs ms dr`)
+	// ownParts are what a document calls pieces of itself.
+	ownParts = map[string]bool{keyOf(wordsOf("Cover Page")): true, keyOf(wordsOf("Standard Terms")): true}
 	// naming words make a phrase the name of a law, place or body.
 	naming = wordSet(`act regulation directive convention treaty statute code rule court tribunal commission commissioner council
 		parliament ministry department association institute bank chamber office union kingdom state republic county district
@@ -37,8 +39,11 @@ var (
 	entity = regexp.MustCompile(`^ (?:corporation|company|limited|general partnership|non-?profit|public benefit|private (?:limited|company)|courts?|laws?)\b`)
 )
 
+var endsSentence = regexp.MustCompile(`(?:[.;:,]|; (?:and|or))["”)]?\s*$`)
+
 func findStrangers(at int, p paragraph, words []word, known []bool) []stranger {
-	if p.heading || !isProse(words) {
+	// Some contracts set every clause in a heading's style, for its number.
+	if p.heading && !endsSentence.MatchString(p.text) || !isProse(words) {
 		return nil
 	}
 	var found []stranger
@@ -57,7 +62,7 @@ func findStrangers(at int, p paragraph, words []word, known []bool) []stranger {
 		}
 		run, before := words[from:i+1], words[from-1]
 		determined := determiners[before.stem]
-		if isCapitalised(before.text) && !determined || !isUnknown(run, known[from:i+1]) || isName(p.text, words, from, i) {
+		if isCapitalised(before.text) && !determined || !isUnknown(run, known[from:i+1]) || ownParts[keyOf(run)] || isName(p.text, words, from, i) {
 			continue
 		}
 		last := run[len(run)-1]
@@ -90,10 +95,13 @@ func isUnknown(run []word, known []bool) bool {
 // nameGoesOn is what follows the start of a longer name: "Phase 2", "Acme Mutual NDA".
 var nameGoesOn = regexp.MustCompile(`^(?:\s(?:\d|[A-Z]+\b)|-)`)
 
+// sourced follows a phrase that says where its own meaning is: "a Breach as defined in the GDPR".
+var sourced = regexp.MustCompile(`^,? \(?(?:(?:each )?as (?:(?:that|such) terms? (?:is|are) )?defined|within the meaning|(?:available|posted|located|published|found) at|at https?:)`)
+
 // isName reports whether words[from:to+1] is, or is part of, a proper name or a title.
 func isName(text string, words []word, from, to int) bool {
 	end := words[to].from + len(words[to].text)
-	if before := text[:words[from].from]; nameGoesOn.MatchString(text[end:]) || entity.MatchString(text[end:]) || strings.LastIndexByte(before, '[') > strings.LastIndexByte(before, ']') {
+	if before := text[:words[from].from]; nameGoesOn.MatchString(text[end:]) || entity.MatchString(text[end:]) || sourced.MatchString(text[end:]) || strings.LastIndexByte(before, '[') > strings.LastIndexByte(before, ']') {
 		return true
 	}
 	links := func(i int) bool { return i > 0 && i < len(words)-1 && words[i].joined && linking[words[i].text] }
@@ -118,6 +126,9 @@ var (
 	// titleOpens is the text before the title of a clause that is referred to: `Section 8 (`.
 	titleOpens = regexp.MustCompile(`[\dA-Z)] ?\((?:\p{Lu}[^()]*)?$|["“](?:\p{Lu}[^"“”]*)?$`)
 	borrows    = regexp.MustCompile(`(?i)(?:capitali[sz]ed|undefined) (?:terms|words)[^.]*(?:meanings?|defined)|(?:terms|words) (?:that are )?not (?:otherwise )?defined`)
+	// defers and incorporates say outright that the document is read with another.
+	defers       = regexp.MustCompile(`(?i:capitali[sz]ed|words|terms)[^.]* meanings? (?:given|ascribed|assigned|set (?:out|forth)) [^.]{0,60}\bthe (?:Agreement|Contract)\b`)
+	incorporates = regexp.MustCompile(`\bThis [^.]{1,60} incorporates (?:and is governed by )?the (?:\p{Lu}\pL+ )*(?:Agreement|Terms)\b`)
 )
 
 // manyTerms is the number of unused or undefined terms past which the cause is
@@ -138,7 +149,7 @@ func (p *proof) undefined(strangers []stranger, defined int) {
 		phrases[s.key] = s.phrase
 	}
 	severity := Warning
-	if defined == 0 || len(phrases) > manyTerms || len(phrases) > 2 && p.borrowsTerms() {
+	if len(phrases) > 0 && p.definesElsewhere(len(phrases), defined) {
 		severity = Note
 	}
 	for _, s := range strangers {
@@ -146,8 +157,18 @@ func (p *proof) undefined(strangers []stranger, defined int) {
 	}
 }
 
+// definesElsewhere reports whether the terms that a document lacks are likelier
+// to be another's than slips, given how many it lacks and how many it defines.
+func (p *proof) definesElsewhere(lacking, defined int) bool {
+	return defined == 0 || lacking > manyTerms || lacking > 2 && p.borrowsTerms() ||
+		p.says("meaning", defers) || defined <= manyTerms && p.says("incorporates", incorporates)
+}
+
 func (p *proof) borrowsTerms() bool {
-	return p.isSchedule() || slices.ContainsFunc(p.paragraphs, func(p paragraph) bool {
-		return (strings.Contains(p.text, "defined") || strings.Contains(p.text, "meaning")) && borrows.MatchString(p.text)
-	})
+	return p.isSchedule() || p.says("defined", borrows) || p.says("meaning", borrows)
+}
+
+// says reports whether a paragraph matches a pattern. Looking for one of its words first is quicker.
+func (p *proof) says(word string, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(p.paragraphs, func(p paragraph) bool { return strings.Contains(p.text, word) && pattern.MatchString(p.text) })
 }

@@ -44,7 +44,7 @@ var (
 
 	owner     = regexp.MustCompile(`^,?\s*(?:\(?(?:inclusive|respectively|above|below)\)?,?\s*)?(?:(?:of|in|to|under|from)\s+(?:the\s+)?(\S+(?: \S+)?)|(\p{Lu}{3,}|\p{Lu}\pL+ (?:\p{Lu}\pL+ )*Act)\b)`)
 	ourselves = regexp.MustCompile(`^(?:this|these|(?:Agreement|Contract)\b|\p{Ll})`)
-	statute   = regexp.MustCompile(`(?:\b(?:Act|Code|Regulations?|Directive|\p{Lu}{3,}|U\.S\.C\.|C\.F\.R\.|\d{4}),?|\b(?:Joint|Call-Off|Framework|Order)|(?:Schedule|Annex|Part) \w+,?)\s+$`)
+	statute   = regexp.MustCompile(`(?:\b(?:Act|Code|Regulations?|Directive|\p{Lu}{3,}|U\.S\.C\.|C\.F\.R\.|\d{4}),?|\b(?:Joint|Call-Off|Framework|Order|\p{Lu}\pL+ (?:Terms|Conditions))|(?:Schedule|Annex|Part) \w+(?: \([^()]+\))?,?)\s+$`)
 )
 
 // Find returns the citations in a paragraph's text, in order.
@@ -57,7 +57,7 @@ func Find(text string) []Citation {
 		}
 		if kind := kindOf(text[at:end]); kind != "" {
 			list, after := readList(text, end, kind)
-			external := len(list) > 0 && isExternal(text[max(0, at-40):at], text[after:])
+			external := len(list) > 0 && isExternal(text[max(0, at-80):at], text[after:])
 			for _, c := range list {
 				c.External = external
 				found = append(found, c)
