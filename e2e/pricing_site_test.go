@@ -67,7 +67,7 @@ const (
 
 func optimalIn(t *testing.T, payload json.RawMessage) schemas.PricingItem {
 	t.Helper()
-	best := decode[schemas.PricingReply[schemas.OptimalResult]](t, string(payload)).Result.Optimal
+	best := decode[struct{ Result schemas.OptimalResult }](t, string(payload)).Result.Optimal
 	if best == nil {
 		t.Fatalf("no optimal in %s", payload)
 	}

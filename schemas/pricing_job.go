@@ -9,6 +9,8 @@ type PricingInquiry struct {
 	Plan     *PricingPlan `json:"plan,omitempty"`
 	Files    []File       `json:"files,omitempty"`
 	URLs     []string     `json:"urls,omitempty"`
+	// Solver, when set, solves every action, whichever the plan names.
+	Solver string `json:"solver,omitempty"`
 	// Earlier is the PricingAnswer that the question follows.
 	Earlier Ref `json:"earlier,omitempty"`
 }
@@ -29,6 +31,8 @@ type PricingSource struct {
 	// Caveats are doubts about an extracted pricing, and Problem is why there is no pricing at all.
 	Caveats []string `json:"caveats,omitempty"`
 	Problem string   `json:"problem,omitempty"`
+	// BadInput says that the Problem is the user's to mend, and no failure of a site or a service.
+	BadInput bool `json:"bad_input,omitempty"`
 }
 
 // The ways in which a PricingSource comes to the agent.
@@ -42,6 +46,7 @@ const (
 // The origins of a PricingSource.
 const (
 	OriginUpload    = "upload"
+	OriginURL       = "url"
 	OriginExtracted = "amint"
 )
 

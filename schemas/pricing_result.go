@@ -131,35 +131,6 @@ type PricingSummary struct {
 	MaxSubscriptionPrice *float64 `json:"maxSubscriptionPrice" jsonschema:"The highest stated price of a plan, without add-ons."`
 }
 
-// PricingRequest repeats what a pricing tool was asked.
-type PricingRequest struct {
-	URL       *string         `json:"url"`
-	Refresh   bool            `json:"refresh"`
-	Filters   *PricingFilters `json:"filters"`
-	Solver    string          `json:"solver,omitempty"`
-	Objective string          `json:"objective,omitempty"`
-	PricingTerms
-}
-
-// PricingReply is what the tools subscriptions, optimal and validate return.
-type PricingReply[Result any] struct {
-	Request PricingRequest `json:"request"`
-	Result  Result         `json:"result"`
-}
-
-// SummaryReply is what the tool summary returns.
-type SummaryReply struct {
-	Request PricingRequest `json:"request"`
-	Summary PricingSummary `json:"summary"`
-}
-
-// IPricingReply is what the tool iPricing returns.
-type IPricingReply struct {
-	Request     PricingRequest `json:"request"`
-	PricingYAML string         `json:"pricing_yaml"`
-	Source      string         `json:"source" jsonschema:"upload, url (the URL served YAML) or amint (it was extracted from a page)."`
-}
-
 // String names what is bought, as in "TEAM + 3 × extraStorage + audit".
 func (s Subscription) String() string {
 	var parts []string

@@ -62,7 +62,7 @@ func (a *Activities) PricingAct(ctx context.Context, run schemas.Run, ref schema
 		return a.call(ctx, tool, source, arguments)
 	})
 	if refusal, refused := errors.AsType[mcpclient.Refusal](err); refused {
-		payload = advisor.Refusal(string(refusal))
+		payload = advisor.Refusal(refusal.Message)
 	} else if err != nil {
 		return "", a.fail(ctx, "running "+tool, err)
 	}

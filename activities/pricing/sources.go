@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	"go.temporal.io/sdk/activity"
 
@@ -50,6 +49,7 @@ type Fetched struct {
 	Failure   *schemas.Failure `json:"failure,omitempty"`
 }
 
+// fetchAttempts is how often a site that is down is tried.
 const fetchAttempts = 3
 
 // PricingFetch has the MCP server read a URL. A job reads it once, so that every action sees the same pricing.
@@ -62,13 +62,13 @@ func (a *Activities) PricingFetch(ctx context.Context, run schemas.Run, ref sche
 	reading, err := store.Once(ctx, a.env.Store, store.StepKey(run.Job, "fetch", url), func() (advisor.Reading, error) { return a.fetch(ctx, url) })
 	refusal, refused := errors.AsType[mcpclient.Refusal](err)
 	switch {
-	case refused && strings.Contains(string(refusal), analyst.ErrNeedsExtraction.Error()):
+	case refusal.Cause == analyst.WebPage:
 		fetched.Page, err = a.env.Store.PutJSON(ctx, schemas.PricingExtraction{URL: url})
 		return fetched, err
-	case refused && advisor.SiteDown(string(refusal)) && activity.GetInfo(ctx).Attempt < fetchAttempts:
+	case refusal.Cause == analyst.SiteDown && activity.GetInfo(ctx).Attempt < fetchAttempts:
 		return fetched, errors.New("a pricing's site did not answer")
 	case refused:
-		reading.Problem = string(refusal)
+		reading.Problem, reading.BadInput = refusal.Message, refusal.Cause == analyst.BadInput
 	case err != nil:
 		return fetched, a.fail(ctx, "reading a pricing", err)
 	}
@@ -81,9 +81,9 @@ func (a *Activities) fetch(ctx context.Context, url string) (advisor.Reading, er
 	if err != nil {
 		return advisor.Reading{}, err
 	}
-	var reply schemas.IPricingReply
+	var reply analyst.IPricingReply
 	if json.Unmarshal(payload, &reply) != nil || reply.PricingYAML == "" {
-		return advisor.Reading{}, mcpclient.Refusal("the MCP server's iPricing gave no pricing_yaml")
+		return advisor.Reading{}, mcpclient.Refusal{Message: "the MCP server's iPricing gave no pricing_yaml"}
 	}
 	file, err := a.env.Store.PutFile(ctx, url, []byte(reply.PricingYAML))
 	return advisor.Reading{File: file, Origin: reply.Source}, err
@@ -92,7 +92,7 @@ func (a *Activities) fetch(ctx context.Context, url string) (advisor.Reading, er
 func (a *Activities) reading(ctx context.Context, fetched Fetched) (advisor.Reading, error) {
 	switch {
 	case fetched.Failure != nil:
-		return advisor.Reading{Problem: a.env.Explain(ctx, *fetched.Failure)}, nil
+		return advisor.Reading{Problem: a.env.Explain(ctx, *fetched.Failure), BadInput: fetched.Failure.Kind == schemas.FailInput}, nil
 	case fetched.Extracted != "":
 		extracted, err := store.GetJSON[schemas.ExtractedPricing](ctx, a.env.Store, fetched.Extracted)
 		return advisor.Reading{File: extracted.File, Origin: schemas.OriginExtracted, Caveats: extraction.Doubts(extracted.Findings)}, err

@@ -27,9 +27,11 @@ const keptExchanges = 10
 type Case struct {
 	// Question is empty when a saved plan is run, and there is no planner to go back to.
 	Question string
-	Today    string
-	Earlier  []schemas.PricingExchange
-	Sources  []schemas.PricingSource
+	// Solver, when set, takes the place of the one that an action names.
+	Solver  string
+	Today   string
+	Earlier []schemas.PricingExchange
+	Sources []schemas.PricingSource
 
 	// Proposal is the latest plan, not yet checked, and Malformed why there is none.
 	Proposal  schemas.PricingPlan
@@ -67,7 +69,7 @@ func (c *Case) Load(read func(schemas.Ref) ([]byte, error)) error {
 			return err
 		}
 		if p, err := pricing.Read(source.File.Name, data); err != nil {
-			source.Problem = err.Error()
+			source.Problem, source.BadInput = err.Error(), source.Origin != schemas.OriginExtracted
 		} else {
 			c.pricings[source.ID], source.Name = p, p.Name
 		}

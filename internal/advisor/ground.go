@@ -44,6 +44,9 @@ func (c *Case) ground() (steps []schemas.PricingStep, faults []error) {
 		step := schemas.PricingStep{
 			Index: i, Action: action.Name, Filters: action.Filters, Solver: action.Solver, PricingTerms: action.PricingTerms, URL: source.URL, PricingContext: source.ID,
 		}
+		if c.Solver != "" && action.Name != schemas.ToolIPricing && action.Name != schemas.ToolSummary {
+			step.Solver = c.Solver
+		}
 		if action.Name == schemas.ToolOptimal {
 			step.Objective = cmp.Or(action.Objective, schemas.Minimize)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"docket/internal/fault"
 	"docket/internal/pricing/analyst"
+	"docket/internal/pricing/solve"
 	"docket/internal/settings"
 	"docket/internal/suggest"
 	"docket/schemas"
@@ -19,11 +20,7 @@ var maxActions = settings.Int("DOCKET_MAX_PLAN_ACTIONS", 200)
 
 type object = map[string]any
 
-var (
-	objectives = []string{schemas.Minimize, schemas.Maximize}
-	solvers    = []string{schemas.SolverNative, schemas.SolverMiniZinc, schemas.SolverChoco}
-	actionKeys = []string{"name", "objective", "solver", "pricing_url", "filters", "seats", "billing", "repeat_add_ons"}
-)
+var actionKeys = []string{"name", "objective", "solver", "pricing_url", "filters", "seats", "billing", "repeat_add_ons"}
 
 // ParsePlan reads a plan as a person or a model writes it, or as it stands in a
 // saved answer. It takes the strict form that the planner is asked for too,
@@ -85,7 +82,7 @@ func parseAction(written any) (schemas.PricingAction, error) {
 		return action, errors.New("it must be a tool's name, or an object with a name")
 	}
 	_, err := analyst.Tools.Find(action.Name)
-	return action, errors.Join(err, among("objective", action.Objective, objectives), among("solver", action.Solver, solvers))
+	return action, errors.Join(err, solve.CheckObjective(action.Objective), analyst.CheckSolver(action.Solver))
 }
 
 func parseFields(fields object, action *schemas.PricingAction) error {
@@ -139,11 +136,4 @@ func convert(from, to any) error {
 		return fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "PricingTerms."), wrong.Value)
 	}
 	return err
-}
-
-func among(what, word string, words []string) error {
-	if word == "" || slices.Contains(words, word) {
-		return nil
-	}
-	return fmt.Errorf("there is no %s %.40q; use one of %s", what, word, strings.Join(words, ", "))
 }

@@ -62,7 +62,7 @@ func (c *Case) resolve(name string) (schemas.PricingSource, error) {
 	}
 	switch {
 	case len(found) == 1 && found[0].Problem != "":
-		return found[0], unreadable(found[0].Problem)
+		return found[0], unreadable(found[0])
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
@@ -80,21 +80,12 @@ type unreadableError struct{ problem string }
 
 func (e unreadableError) Error() string { return e.problem }
 
-// An MCP tool's error is only text. These tell a site that is down for now,
-// and a service that failed, from a URL that is the user's to mend.
-var (
-	siteDown    = regexp.MustCompile(`^cannot fetch .*(answered (5\d\d|408|429)|took longer|connection re(set|fused)|EOF)`)
-	usersToMend = regexp.MustCompile(`^cannot fetch |, line \d+: |JavaScript|has no text|has no model`)
-)
-
-// SiteDown reports whether another try might mend the problem with a URL.
-func SiteDown(problem string) bool { return siteDown.MatchString(problem) }
-
-func unreadable(problem string) error {
-	if usersToMend.MatchString(problem) && !SiteDown(problem) {
-		return fault.Input(unreadableError{problem})
+// unreadable is a source's problem as an error.
+func unreadable(source schemas.PricingSource) error {
+	if source.BadInput {
+		return fault.Input(unreadableError{source.Problem})
 	}
-	return unreadableError{problem}
+	return unreadableError{source.Problem}
 }
 
 func listIDs(sources []schemas.PricingSource) string {

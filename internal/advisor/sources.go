@@ -42,7 +42,7 @@ func urlsIn(text string) []string {
 
 // Open starts a case from a job's input, and the answer that it follows if there is one.
 func Open(inquiry schemas.PricingInquiry, earlier *schemas.PricingAnswer, today string) (*Case, error) {
-	c := &Case{Question: inquiry.Question, Today: today, Plan: schemas.PricingPlan{Actions: []schemas.PricingAction{}}}
+	c := &Case{Question: inquiry.Question, Solver: inquiry.Solver, Today: today, Plan: schemas.PricingPlan{Actions: []schemas.PricingAction{}}}
 	if earlier != nil {
 		c.Earlier, c.Sources = conversation(*earlier), earlier.Pricings
 	}
@@ -101,13 +101,16 @@ type Reading struct {
 	Origin  string
 	Caveats []string
 	Problem string
+	// BadInput says that the problem is the user's to mend.
+	BadInput bool
 }
 
 // Adopt takes a reading for each of the unread sources, in their order.
 func (c *Case) Adopt(readings []Reading) {
 	for i, place := range c.Unread() {
 		source, reading := &c.Sources[place], readings[i]
-		source.File, source.Origin, source.Caveats, source.Problem = reading.File, reading.Origin, reading.Caveats, reading.Problem
+		source.File, source.Origin, source.Caveats = reading.File, reading.Origin, reading.Caveats
+		source.Problem, source.BadInput = reading.Problem, reading.BadInput
 	}
 }
 
@@ -116,7 +119,7 @@ func (c *Case) Adopt(readings []Reading) {
 func (c *Case) Unanswerable() error {
 	for _, source := range c.Sources {
 		if source.Problem != "" && (source.Via == schemas.ViaOption || len(c.pricings) == 0) {
-			return unreadable(source.Problem)
+			return unreadable(source)
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -56,6 +57,14 @@ func refusef(format string, args ...any) error { return refusal{fault.Inputf(for
 // IsRefused reports whether Get failed on the address or on a limit of size or redirects.
 func IsRefused(err error) bool { return errors.As(err, new(refusal)) }
 
+// unavailable marks a failure that another try may mend.
+type unavailable struct{ error }
+
+func (u unavailable) Unwrap() error { return u.error }
+
+// IsUnavailable reports whether Get failed on a site that is down, busy or slow.
+func IsUnavailable(err error) bool { return errors.As(err, new(unavailable)) }
+
 // IsURL tells an http or https URL from a file's path.
 func IsURL(source string) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(source), "://")
@@ -63,7 +72,8 @@ func IsURL(source string) bool {
 }
 
 // Get fetches a page. What another try would not mend (a bad or private
-// address, a limit, a 404) is an input error; any other error is worth a retry.
+// address, a limit, a 404, a bad certificate) is an input error. For any other
+// error, IsUnavailable is true.
 func Get(ctx context.Context, address string) (*Page, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout.Get())
 	defer cancel()
@@ -76,6 +86,12 @@ func Get(ctx context.Context, address string) (*Page, error) {
 	}
 	if limited.Err() != nil && ctx.Err() == nil {
 		err = fmt.Errorf("it took longer than the limit of %s; raise %s to allow it", timeout.Get(), timeout.Name)
+	}
+	if errors.As(err, new(*tls.CertificateVerificationError)) {
+		err = fault.Input(err)
+	}
+	if !fault.IsInput(err) {
+		err = unavailable{err}
 	}
 	return nil, fmt.Errorf("cannot fetch %s: %w", redacted(address), err)
 }

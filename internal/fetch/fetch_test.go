@@ -2,6 +2,8 @@ package fetch
 
 import (
 	"compress/gzip"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -50,6 +52,17 @@ func TestLoopbackIsRefusedUntilAllowed(t *testing.T) {
 	}
 }
 
+func TestAnUntrustedCertificateIsNotWorthARetry(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	t.Setenv(AllowPrivate.Name, "true")
+	if _, err := Get(t.Context(), server.URL); !fault.IsInput(err) || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
@@ -84,7 +97,7 @@ func TestLimits(t *testing.T) {
 			t.Setenv(timeout.Name, "50ms")
 		}
 		_, err := Get(t.Context(), server.URL+c.path)
-		if err == nil || !strings.Contains(err.Error(), c.want) || fault.IsInput(err) != c.final {
+		if err == nil || !strings.Contains(err.Error(), c.want) || fault.IsInput(err) != c.final || IsUnavailable(err) == c.final {
 			t.Errorf("%s: got %v, want %q", c.path, err, c.want)
 		}
 	}

@@ -122,12 +122,3 @@ func Located(finding schemas.PricingFinding) string {
 	}
 	return fmt.Sprintf("line %d: %s", finding.Line, finding.Message)
 }
-
-// SwaysAnswers reports whether a finding means that the solver may not be
-// working with what the file's author meant.
-func SwaysAnswers(finding schemas.PricingFinding) bool {
-	if finding.Code == "unknown-key" {
-		return strings.HasSuffix(finding.Message, "?") && !strings.HasPrefix(finding.Message, "feature ")
-	}
-	return finding.Code == "price-is-text" || finding.Severity == schemas.PricingError && finding.Code != "invalid-name" && !strings.HasSuffix(finding.Code, "-date")
-}

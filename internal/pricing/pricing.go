@@ -28,6 +28,9 @@ type Pricing struct {
 
 	// Findings are the faults met while reading. Package check finds the rest.
 	Findings []schemas.PricingFinding
+	// Doubts are those of the findings that mean that the solver may not be
+	// working with what the file's author meant.
+	Doubts []schemas.PricingFinding
 }
 
 // Billing is a period that a buyer may pay by, and what it multiplies prices by.

@@ -3,6 +3,7 @@ package pricing
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -139,13 +140,15 @@ var offWords = []string{
 	"not available", "not included", "not supported", "not offered", "not applicable", "✗", "✘", "✕", "×", "❌",
 }
 
+var inThisPlan = regexp.MustCompile(` (in|on|for|with) (this|the) (plan|tier)$`)
+
 // textValue is off for a text that says no, and on for any other.
 func textValue(text string) Value {
 	word := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return strings.ContainsRune(" \u00a0\t\n_.-–—", r)
 	}), " ")
 	switch {
-	case slices.Contains(offWords, word):
+	case slices.Contains(offWords, inThisPlan.ReplaceAllString(word, "")):
 		return Value{Text: text}
 	case word == "unlimited":
 		return Value{Number: math.Inf(1), Text: text}

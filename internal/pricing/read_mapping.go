@@ -19,9 +19,18 @@ func (r *reader) note(severity, code string, line int, format string, args ...an
 	r.Findings = append(r.Findings, schemas.PricingFinding{Code: code, Severity: severity, Line: line, Message: fmt.Sprintf(format, args...)})
 }
 
+// harmless are the errors that change no answer.
+var harmless = []string{"invalid-name", "invalid-date", "future-date"}
+
 func (r *reader) fail(code string, line int, format string, args ...any) {
 	r.note(schemas.PricingError, code, line, format, args...)
+	if !slices.Contains(harmless, code) {
+		r.doubtLast()
+	}
 }
+
+// doubtLast puts the latest finding among the pricing's Doubts.
+func (r *reader) doubtLast() { r.Doubts = append(r.Doubts, r.Findings[len(r.Findings)-1]) }
 
 func (r *reader) warn(code string, line int, format string, args ...any) {
 	r.note(schemas.PricingWarning, code, line, format, args...)
@@ -51,8 +60,14 @@ func (r *reader) mapping(node *yaml.Node, line int, owner string, keys []string)
 		r.fail("invalid-value", line, "%s must be a mapping of keys to values", owner)
 	}
 	for key := range yamlfile.Entries(node) {
-		if !slices.Contains(keys, key.Value) {
-			r.warn("unknown-key", key.Line, "%s has the unknown key %.80q, which is ignored%s", owner, key.Value, r.hint(key.Value, slices.Values(keys)))
+		if slices.Contains(keys, key.Value) {
+			continue
+		}
+		hint := r.hint(key.Value, slices.Values(keys))
+		r.warn("unknown-key", key.Line, "%s has the unknown key %.80q, which is ignored%s", owner, key.Value, hint)
+		// A feature's optional keys play no part in solving.
+		if hint != "" && !slices.Equal(keys, featureKeys) {
+			r.doubtLast()
 		}
 	}
 	return mapping{r, node, line, owner}

@@ -150,6 +150,7 @@ func (m mapping) price(key string) Price {
 		m.fail("invalid-formula", line, "the price of %s ends at the #, where YAML starts a comment; put the formula in quotes", m.owner)
 	case almostNumber.MatchString(text):
 		m.warn("price-is-text", line, "the price of %s, %.40q, is text and counts as unknown; write a plain number, such as 1299.50", m.owner, text)
+		m.doubtLast()
 	}
 	if known && amount.IsNegative() {
 		m.fail("negative-price", line, "the price of %s is negative, and counts as unknown", m.owner)

@@ -160,7 +160,7 @@ func TestWhatIsNoPricingIsAnInputError(t *testing.T) {
 }
 
 func TestTextValues(t *testing.T) {
-	for texts, on := range map[string]bool{"|None|NONE|no|Not available|NOT_INCLUDED|n/a|—|No.": false, "Limited|0%|No limit|Email|24x7": true} {
+	for texts, on := range map[string]bool{"|None|NONE|no|Not available|NOT_INCLUDED|n/a|—|No.|Not included in this plan": false, "Not available in China|Limited|0%|No limit|Email|24x7": true} {
 		for text := range strings.SplitSeq(texts, "|") {
 			if textValue(text).On() != on {
 				t.Errorf("%q: on is not %v", text, on)
@@ -169,10 +169,21 @@ func TestTextValues(t *testing.T) {
 	}
 }
 
+func TestWhatAUnitIsFor(t *testing.T) {
+	for unit, want := range map[string]string{
+		"user/month": "month", "per user per month, billed annually": "month", "billed yearly": "year", "usuario/mes": "month",
+		"activeHour": "hour", "one-time payment": "purchase", "message": "use", "seat": "", "": "",
+	} {
+		if got := interval(unit); got != want {
+			t.Errorf("%q is for %q, want %q", unit, got, want)
+		}
+	}
+}
+
 func TestWhatCountsSeats(t *testing.T) {
 	for units, want := range map[string]bool{
-		"user/month|per seat|USD/user|host/month|Member / Month|1 user/month|activeCommiter/month": true,
-		"|/month|500 users/month|GB/month|channel/year|workspace/month":                            false,
+		"user/month|per seat|USD/user|host/month|Member / Month|1 user/month|activeCommiter/month|Benutzer/Monat|per admin": true,
+		"|/month|500 users/month|GB/month|channel/year|workspace/month|month, unlimited users":                              false,
 	} {
 		for unit := range strings.SplitSeq(units, "|") {
 			if perPerson(unit) != want {

@@ -6,3 +6,6 @@ import _ "embed"
 //
 //go:embed specification.md
 var Specification string
+
+// SpecificationURI is where an MCP server offers its Specification.
+const SpecificationURI = "resource://pricing/specification"

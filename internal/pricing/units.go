@@ -12,15 +12,23 @@ var (
 	wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\d+|/`)
 
 	people = strings.Fields(`user seat member person people editor host agent license licence collaborator
-		committer commiter developer employee teammate contributor creator`)
+		committer commiter developer employee teammate contributor creator admin author maker technician recruiter learner head
+		usuario utilisateur utente benutzer nutzer gebruiker licencia lizenz`)
+	// packWords make the people after them a group that one price covers, as a number does.
+	packWords = strings.Fields("unlimited all any pack bundle")
 	// headcountWords may stand beside one of people in the name of a limit on users.
 	headcountWords = strings.Fields("use max maximum number num of no included limit team size total unlimited workspace allowed count cap")
 	floorWords     = slices.Concat(headcountWords, []string{"min", "minimum", "required"})
 
+	// paymentTerms say when a price is collected, and not what it is for.
+	paymentTerms = regexp.MustCompile(`(?i)\b(billed|paid|invoiced|charged)\b.*`)
+
+	// periods are keyed as words gives them, without a final s.
 	periods = map[string]string{
 		"month": "month", "monthly": "month", "mo": "month", "year": "year", "yearly": "year", "annual": "year", "annually": "year", "yr": "year", "annum": "year",
 		"quarter": "quarter", "week": "week", "weekly": "week", "day": "day", "daily": "day", "hour": "hour", "hourly": "hour", "hr": "hour", "minute": "minute",
 		"time": "purchase", "once": "purchase", "onetime": "purchase", "lifetime": "purchase", "forever": "purchase",
+		"monat": "month", "moi": "month", "me": "month", "mese": "month", "maand": "month", "jahr": "year", "año": "year", "anno": "year", "jaar": "year",
 	}
 )
 
@@ -42,7 +50,7 @@ func perPerson(unit string) bool {
 		switch {
 		case word == "/" || word == "per":
 			pack = false
-		case word != "1" && strings.Trim(word, "0123456789") == "" && word != "":
+		case word != "1" && strings.Trim(word, "0123456789") == "" && word != "", slices.Contains(packWords, word):
 			pack = true
 		case isPerson(word) && !pack:
 			return true
@@ -61,10 +69,13 @@ func (p *Pricing) isSeat(addOn *Offer) bool {
 	return false
 }
 
+// interval is the stretch of time that a unit is for: a month in "user/month, billed annually".
 func interval(unit string) string {
-	for _, word := range slices.Backward(words(unit)) {
-		if period, ok := periods[word]; ok {
-			return period
+	for _, text := range []string{paymentTerms.ReplaceAllString(unit, ""), unit} {
+		for _, word := range slices.Backward(words(text)) {
+			if period, ok := periods[word]; ok {
+				return period
+			}
 		}
 	}
 	if unit == "" || perPerson(unit) {

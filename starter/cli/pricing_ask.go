@@ -45,15 +45,17 @@ func pricingAskCommand() *cobra.Command {
 	return asJob(withPricings(cmd))
 }
 
-// withPricings gives a command the --pricing flag that givenPricings reads.
+// withPricings gives a command the flags that givenPricings reads.
 func withPricings(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().StringArray("pricing", nil, "a Pricing2Yaml file, or the URL of one or of a pricing page; may be repeated")
+	cmd.Flags().String("solver", "", "native, minizinc or choco, for every action (default: as the plan says)")
 	return cmd
 }
 
 func givenPricings(cmd *cobra.Command, client *jobs.Client) (*pricingjobs.Given, error) {
 	given := &pricingjobs.Given{Client: client}
-	sources, err := cmd.Flags().GetStringArray("pricing")
+	sources, _ := cmd.Flags().GetStringArray("pricing") // the flag exists
+	err := given.Solver(cmd.Flag("solver").Value.String())
 	for i := 0; i < len(sources) && err == nil; i++ {
 		var data []byte
 		if fetch.IsURL(sources[i]) {

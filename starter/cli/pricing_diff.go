@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"docket/internal/pricing"
-	"docket/internal/pricing/analyst"
 	"docket/internal/pricing/diff"
 	"docket/schemas"
 )
@@ -20,23 +18,22 @@ func pricingDiffCommand() *cobra.Command {
 		Short: "Say what changed between two versions of a pricing, and what it does to your bill",
 		Long:  "Say what changed between two versions of a pricing. With --filters, --seats or --billing, also say what that does to the cheapest subscription.",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var documents [2]analyst.Document
-			var versions [2]*pricing.Pricing
-			var query schemas.PricingQuery
-			for i, source := range args {
-				if documents[i], query, err = flags.read(cmd, source); err != nil {
-					return err
-				}
-				if versions[i], err = documents[i].Read(); err != nil {
-					return err
-				}
+		RunE: func(cmd *cobra.Command, args []string) error {
+			before, query, err := flags.read(cmd, args[0])
+			if err != nil {
+				return err
 			}
-			result := schemas.PricingDiff{Old: args[0], New: args[1], Changes: diff.Changes(versions[0], versions[1])}
+			after, err := openPricing(cmd, args[1])
+			if err != nil {
+				return err
+			}
+			var needs *schemas.PricingQuery
 			if slices.ContainsFunc([]string{"filters", "seats", "billing", "repeat-add-ons"}, cmd.Flags().Changed) {
-				if result.Bill, err = diff.Bill(cmd.Context(), documents[0], documents[1], query); err != nil {
-					return err
-				}
+				needs = &query
+			}
+			result, err := diff.Compare(cmd.Context(), before, after, needs)
+			if err != nil {
+				return err
 			}
 			return show(cmd, result, func(w io.Writer) { showPricingDiff(w, result) })
 		},

@@ -40,15 +40,22 @@ func pricingOptimalCommand() *cobra.Command {
 
 func showOptimal(w io.Writer, result schemas.OptimalResult, query schemas.PricingQuery) {
 	if best := result.Optimal; best != nil {
-		heading := map[string]string{schemas.Minimize: "Cheapest", schemas.Maximize: "Dearest"}[query.Objective]
-		if !result.Proven {
+		heading := "Cheapest"
+		switch {
+		case !result.Proven:
 			heading = "Best found"
+		case query.Objective == schemas.Maximize:
+			heading = "Dearest"
 		}
 		fmt.Fprintf(w, "%s: %s, at %s with %s billing\n\n", heading, best.Subscription, costText(*best), best.Billing)
 		showBill(w, *best, query.Filters)
 	}
 	if others := slices.Concat(result.Alternatives, result.UnpricedItems); len(others) > 0 {
-		fmt.Fprintln(w, "\nThese qualify"+map[bool]string{true: " too:", false: ":"}[result.Optimal != nil])
+		heading := "These qualify too:"
+		if result.Optimal == nil {
+			heading = "These qualify:"
+		}
+		fmt.Fprintf(w, "\n%s\n", heading)
 		subscriptionTable(w, others)
 	}
 	if len(result.Unpriced) > 0 && result.Optimal != nil {

@@ -62,8 +62,10 @@ func openPricing(cmd *cobra.Command, source string) (analyst.Document, error) {
 // showSolved prints a solver's result, and gives exit status 1 when it has no answer.
 func showSolved(cmd *cobra.Command, result any, outcome schemas.PricingOutcome, prose func(io.Writer)) error {
 	err := show(cmd, result, func(w io.Writer) {
-		if outcome.Error != "" {
-			fmt.Fprintf(w, "No answer: %s.\n", strings.TrimSuffix(outcome.Error, "?"))
+		if strings.HasSuffix(outcome.Error, "?") {
+			fmt.Fprintf(w, "No answer: %s\n", outcome.Error)
+		} else if outcome.Error != "" {
+			fmt.Fprintf(w, "No answer: %s.\n", outcome.Error)
 		}
 		prose(w)
 		showSolver(w, outcome.Solver, outcome.Notes)

@@ -12,7 +12,8 @@ import (
 )
 
 func pricingSummaryCommand() *cobra.Command {
-	return &cobra.Command{
+	var solver string
+	cmd := &cobra.Command{
 		Use:   "summary FILE|URL",
 		Short: "Count a pricing's plans, add-ons, features and limits",
 		Args:  cobra.ExactArgs(1),
@@ -21,13 +22,15 @@ func pricingSummaryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			summary, err := analyst.Summary(cmd.Context(), document)
+			summary, err := analyst.Summary(cmd.Context(), document, solver)
 			if err != nil {
 				return err
 			}
 			return show(cmd, summary, func(w io.Writer) { showPricingSummary(w, summary) })
 		},
 	}
+	solverFlag(cmd, &solver)
+	return cmd
 }
 
 func showPricingSummary(w io.Writer, s schemas.PricingSummary) {

@@ -23,7 +23,7 @@ func pricingValidateCommand() *cobra.Command {
 				return err
 			}
 			result, unreadable := analyst.Validate(cmd.Context(), document, solver)
-			if unreadable != nil && (!wantsJSON(cmd) || !fault.IsInput(unreadable) || len(result.Findings) == 0) {
+			if unreadable != nil && (!wantsJSON(cmd) || !analyst.IsFinding(unreadable)) {
 				return unreadable
 			}
 			switch err := show(cmd, result, func(w io.Writer) { showPricingFindings(w, document.Name, result) }); {

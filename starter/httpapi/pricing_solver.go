@@ -76,8 +76,8 @@ func (a *api) solverRoutes() []route {
 	}
 }
 
-func solveSummary(ctx context.Context, document analyst.Document, _ solverRequest) (schemas.PricingSummary, error) {
-	return analyst.Summary(ctx, document)
+func solveSummary(ctx context.Context, document analyst.Document, in solverRequest) (schemas.PricingSummary, error) {
+	return analyst.Summary(ctx, document, in.Solver)
 }
 
 func solveOptimal(ctx context.Context, document analyst.Document, in solverRequest) (schemas.OptimalResult, error) {
@@ -90,7 +90,7 @@ func solveSubscriptions(ctx context.Context, document analyst.Document, in solve
 
 func solveValidity(ctx context.Context, document analyst.Document, in solverRequest) (schemas.ValidateResult, error) {
 	result, err := analyst.Validate(ctx, document, in.Solver)
-	if !result.Valid && len(result.Findings) > 0 {
+	if analyst.IsFinding(err) {
 		return result, nil // broken YAML is an answer to this question
 	}
 	return result, err
@@ -121,14 +121,8 @@ func (s *solverAPI) diff(r *http.Request, in diffRequest) (result schemas.Pricin
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return result, err
 	}
-	was, wasErr := before.Read()
-	now, nowErr := after.Read()
-	if err := cmp.Or(wasErr, nowErr); err != nil {
-		return result, err
+	if in.pricingNeeds == (pricingNeeds{}) {
+		return diff.Compare(r.Context(), before, after, nil)
 	}
-	result = schemas.PricingDiff{Old: before.Name, New: after.Name, Changes: diff.Changes(was, now)}
-	if in.pricingNeeds != (pricingNeeds{}) {
-		result.Bill, err = diff.Bill(r.Context(), before, after, in.query())
-	}
-	return result, err
+	return diff.Compare(r.Context(), before, after, new(in.query()))
 }

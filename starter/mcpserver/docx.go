@@ -37,8 +37,8 @@ func Docx(folder *Folder, author string) *mcp.Server {
 			return def.Run(ctx, d, args)
 		}
 	}
-	server := New("docket-docx", docxInstructions)
-	AddTools(server, tools, &desk{folder: folder, author: author, opened: map[string]*document{}, written: map[string]schemas.Ref{}}, nil)
+	server := newServer("docket-docx", docxInstructions)
+	addTools(server, tools, &desk{folder: folder, author: author, opened: map[string]*document{}, written: map[string]schemas.Ref{}}, nil)
 	return server
 }
 

@@ -9,18 +9,16 @@ import (
 	"docket/internal/pricing/analyst"
 )
 
-const specificationURI = "resource://pricing/specification"
-
 // Pricing is the server of the five pricing tools and the format's specification.
 func Pricing(a *analyst.Analyst) *mcp.Server {
-	server := New("pricing-intelligence", "Exact answers about SaaS pricings in Pricing2Yaml. "+
+	server := newServer("pricing-intelligence", "Exact answers about SaaS pricings in Pricing2Yaml. "+
 		"Read a pricing with iPricing first, since filters take its own names, and quote only figures that a tool returned.")
-	AddTools(server, analyst.Tools, a, analyst.OutputSchemas())
+	addTools(server, analyst.Tools, a, analyst.OutputSchemas())
 	server.AddResource(&mcp.Resource{
-		URI: specificationURI, Name: "specification", Title: "The Pricing2Yaml format", MIMEType: "text/markdown",
+		URI: pricing.SpecificationURI, Name: "specification", Title: "The Pricing2Yaml format", MIMEType: "text/markdown",
 		Description: "How a pricing is written, what a subscription is, and what the filters mean.",
 	}, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: specificationURI, MIMEType: "text/markdown", Text: pricing.Specification}}}, nil
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: pricing.SpecificationURI, MIMEType: "text/markdown", Text: pricing.Specification}}}, nil
 	})
 	return server
 }

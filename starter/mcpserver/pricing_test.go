@@ -41,7 +41,6 @@ func TestTheTypeScriptClientOverEachTransport(t *testing.T) {
 func TestWhoMayCallOverHTTP(t *testing.T) {
 	web := httptest.NewServer(handler(Pricing(new(analyst.Analyst)), "secret"))
 	defer web.Close()
-	const initialize = `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}}`
 	for _, c := range []struct {
 		header, value string
 		status        int

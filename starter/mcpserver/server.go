@@ -5,31 +5,26 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"runtime/debug"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"docket/internal/pricing/analyst"
 	"docket/internal/settings"
 	"docket/internal/tool"
+	"docket/internal/version"
 )
 
-// New returns a server with no tools. Its instructions tell a model how to use it.
-func New(name, instructions string) *mcp.Server {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		version = info.Main.Version
-	}
-	return mcp.NewServer(&mcp.Implementation{Name: name, Version: version}, &mcp.ServerOptions{Instructions: instructions})
+// newServer returns a server with no tools. Its instructions tell a model how to use it.
+func newServer(name, instructions string) *mcp.Server {
+	return mcp.NewServer(&mcp.Implementation{Name: name, Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 }
 
-// AddTools offers tools that work on one state. A client may call several at
+// addTools offers tools that work on one state. A client may call several at
 // once. A tool that has a schema in outputs returns a JSON object, which is
 // sent both as text and as structured content.
-func AddTools[S any](server *mcp.Server, tools tool.Set[S], state S, outputs map[string]*jsonschema.Schema) {
+func addTools[S any](server *mcp.Server, tools tool.Set[S], state S, outputs map[string]*jsonschema.Schema) {
 	for _, def := range tools {
 		offered := &mcp.Tool{
 			Name: def.Name, Description: def.Description, InputSchema: def.Schema(),
@@ -40,8 +35,8 @@ func AddTools[S any](server *mcp.Server, tools tool.Set[S], state S, outputs map
 		}
 		server.AddTool(offered, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			text, err := call(ctx, def, state, request.Params.Arguments)
-			if err != nil { // the model is told, so that it can mend the call
-				return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}, nil
+			if err != nil {
+				return refusal(err), nil
 			}
 			result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 			if offered.OutputSchema != nil {
@@ -50,6 +45,15 @@ func AddTools[S any](server *mcp.Server, tools tool.Set[S], state S, outputs map
 			return result, nil
 		})
 	}
+}
+
+// refusal is a result and not a protocol error, so that the model is told and can mend the call.
+func refusal(err error) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}
+	if cause := analyst.CauseOf(err); cause != "" {
+		result.Meta = mcp.Meta{analyst.CauseKey: cause}
+	}
+	return result
 }
 
 // call keeps a bug in one call from ending the server, and every other call with it.
@@ -64,12 +68,3 @@ func call[S any](ctx context.Context, def tool.Def[S], state S, args json.RawMes
 
 // maxMessage leaves room for a pricing of the largest size, escaped as JSON.
 func maxMessage() int64 { return 2*settings.MaxPageSize.Get() + settings.MB }
-
-// ServeStdio serves one client until it hangs up or ctx ends.
-func ServeStdio(ctx context.Context, server *mcp.Server) error {
-	err := server.Run(ctx, &mcp.StdioTransport{MaxLineLength: int(maxMessage())})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}

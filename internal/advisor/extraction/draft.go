@@ -73,7 +73,7 @@ func YAMLIn(reply string) string {
 func Check(ctx context.Context, yaml string, page Page, cutOff bool) (schemas.ValidateResult, error) {
 	document := analyst.Upload("the draft", []byte(yaml))
 	result, err := analyst.Validate(ctx, document, schemas.SolverNative)
-	if err != nil && len(result.Findings) == 0 {
+	if err != nil && !analyst.IsFinding(err) {
 		return result, err
 	}
 	findings := result.Findings

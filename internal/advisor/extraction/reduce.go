@@ -2,6 +2,7 @@ package extraction
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -29,6 +30,7 @@ var (
 	camel    = regexp.MustCompile(`([a-z])([A-Z])`)
 	iconFont = regexp.MustCompile(`material-(icons|symbols)`)
 	cents    = regexp.MustCompile(`^\d\d$`)
+	footnote = regexp.MustCompile(`^\d+$`)
 	blanks   = regexp.MustCompile(`\n{3,}`)
 
 	tableRoles = map[string]atom.Atom{
@@ -112,19 +114,16 @@ func (r *reducer) visit(node *html.Node, listed bool) {
 			r.visit(child, listed || cell || node.DataAtom == atom.Li)
 		}
 	}
-	switch text := ""; {
+	switch {
 	case cell:
 		// A table of the converter's holds only plain cells. An empty one may be ticked by its class.
-		if text = textOf(node); text == "" {
-			text = meaning(node)
-		}
-		setText(node, text)
+		setText(node, cmp.Or(textOf(node), meaning(node)))
 	case node.DataAtom == atom.S, node.DataAtom == atom.Del, node.DataAtom == atom.Strike:
 		setText(node, " (struck out: "+textOf(node)+") ")
 		rename(node, atom.Span)
 	case node.DataAtom == atom.Sup && cents.MatchString(textOf(node)):
 		setText(node, "."+textOf(node))
-	case node.DataAtom == atom.Sup && strings.Trim(textOf(node), "0123456789") == "":
+	case node.DataAtom == atom.Sup && footnote.MatchString(textOf(node)):
 		setText(node, " [note "+textOf(node)+"]") // or it would join the price before it
 	case node.DataAtom == atom.A, node.DataAtom == atom.Button, node.DataAtom == atom.Label:
 		rename(node, atom.Span)

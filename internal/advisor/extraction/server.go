@@ -72,5 +72,5 @@ func byServer(ctx context.Context, page string) ([]byte, error) {
 		_, err := new(analyst.Analyst).Fetch(ctx, page, false) // it says whether the page is unreachable, or needs extracting
 		return nil, cmp.Or(err, analyst.ErrNeedsExtraction)
 	}
-	return remote.ExtractAt(ctx, server, os.Getenv("DOCKET_API_TOKEN"), page)
+	return remote.ExtractAt(ctx, server, settings.APIToken.Get(), page)
 }

@@ -3,6 +3,7 @@
 package mcpclient
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"docket/internal/pricing"
+	"docket/internal/pricing/analyst"
 	"docket/internal/settings"
 	"docket/internal/version"
 )
@@ -25,17 +28,22 @@ import (
 var callTime = settings.Duration("DOCKET_MCP_TIMEOUT", 35*time.Minute)
 
 const (
-	protocol         = "2025-06-18"
-	specificationURI = "resource://pricing/specification"
-	startTime        = time.Minute
+	protocol  = "2025-06-18"
+	startTime = time.Minute
 	// mostStarts is how often one call may find the server dead.
 	mostStarts = 4
 )
 
 // Refusal is a server's answer that it cannot do what was asked.
-type Refusal string
+type Refusal struct {
+	Message string
+	// Cause is empty from a server that is not Docket's.
+	Cause analyst.Cause
+}
 
-func (r Refusal) Error() string { return string(r) }
+func (r Refusal) Error() string { return r.Message }
+
+func refusef(format string, args ...any) error { return Refusal{Message: fmt.Sprintf(format, args...)} }
 
 // Client starts the server on first use, shares it among any number of calls at
 // once, and starts it again when it has died. The zero value is ready.
@@ -69,7 +77,7 @@ func (c *Client) Call(ctx context.Context, tool string, arguments map[string]any
 		// Some servers ignore an argument that they do not know, and would answer another question.
 		for _, name := range slices.Sorted(maps.Keys(arguments)) {
 			if known := s.arguments[tool]; len(known) > 0 && known[name] == nil {
-				return Refusal(fmt.Sprintf("this MCP server's %s does not take %s", tool, name))
+				return refusef("this MCP server's %s does not take %s", tool, name)
 			}
 		}
 		result, err = s.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
@@ -91,20 +99,21 @@ func payload(result *mcp.CallToolResult) (json.RawMessage, error) {
 	}
 	switch data := []byte(strings.TrimSpace(text.String())); {
 	case result.IsError:
-		return nil, Refusal(fmt.Sprintf("%.2000s", data))
+		cause, _ := result.Meta[analyst.CauseKey].(string)
+		return nil, Refusal{cmp.Or(fmt.Sprintf("%.2000s", data), "the MCP server gave no reason"), analyst.Cause(cause)}
 	case json.Valid(data) && data[0] == '{':
 		return data, nil
 	case result.StructuredContent != nil:
 		return json.Marshal(result.StructuredContent)
 	}
-	return nil, Refusal(fmt.Sprintf("the MCP server's answer is not a JSON object: %.200s", text.String()))
+	return nil, refusef("the MCP server's answer is not a JSON object: %.200s", text.String())
 }
 
 // Specification reads the server's description of Pricing2Yaml.
 func (c *Client) Specification(ctx context.Context) (string, error) {
 	var text strings.Builder
 	err := c.use(ctx, func(ctx context.Context, s *server) error {
-		resource, err := s.ReadResource(ctx, &mcp.ReadResourceParams{URI: specificationURI})
+		resource, err := s.ReadResource(ctx, &mcp.ReadResourceParams{URI: pricing.SpecificationURI})
 		if err != nil {
 			return err
 		}
@@ -130,9 +139,9 @@ func (c *Client) use(ctx context.Context, request func(context.Context, *server)
 		case err == nil || ctx.Err() != nil || errors.As(err, new(Refusal)) || errors.As(err, new(*exec.Error)):
 			return err
 		case limited.Err() != nil:
-			return Refusal(fmt.Sprintf("the MCP server took longer than the limit of %s; raise %s to allow it", callTime.Get(), callTime.Name))
+			return refusef("the MCP server took longer than the limit of %s; raise %s to allow it", callTime.Get(), callTime.Name)
 		case s != nil && answered && s.alive(limited):
-			return Refusal(answer.Message)
+			return Refusal{Message: answer.Message}
 		case s != nil:
 			c.drop(s)
 			err = fmt.Errorf("the MCP server stopped: %w%s", err, s.stderr)

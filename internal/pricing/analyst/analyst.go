@@ -22,6 +22,7 @@ import (
 	"docket/internal/pricing/remote"
 	"docket/internal/settings"
 	"docket/internal/yamlfile"
+	"docket/schemas"
 )
 
 var cacheTime = settings.Duration("DOCKET_PRICING_CACHE", time.Hour)
@@ -55,12 +56,12 @@ type Document struct {
 	// Name is the file or URL, for messages.
 	Name string
 	YAML []byte
-	// Source is "upload", "url" or "amint".
+	// Source is one of schemas.OriginUpload, OriginURL and OriginExtracted.
 	Source string
 }
 
 // Upload is the Document for text that is at hand.
-func Upload(name string, yaml []byte) Document { return Document{name, yaml, "upload"} }
+func Upload(name string, yaml []byte) Document { return Document{name, yaml, schemas.OriginUpload} }
 
 // Read parses the document.
 func (d Document) Read() (*pricing.Pricing, error) { return pricing.Read(d.Name, d.YAML) }
@@ -124,7 +125,7 @@ func (a *Analyst) download(ctx context.Context, url string) (Document, error) {
 	page, err := fetch.Get(ctx, url)
 	switch {
 	case err == nil && servesYAML(page):
-		return Document{url, []byte(page.Text()), "url"}, nil
+		return Document{url, []byte(page.Text()), schemas.OriginURL}, nil
 	case err == nil && extract == nil:
 		return Document{}, fault.Inputf("%s is a web page, not Pricing2Yaml: %w", url, ErrNeedsExtraction)
 	// A site that turns us away may yet admit the service's browser. What our own limits refuse stays refused.
@@ -132,7 +133,7 @@ func (a *Analyst) download(ctx context.Context, url string) (Document, error) {
 		return Document{}, err
 	}
 	yaml, err := extract(ctx, url)
-	return Document{url, yaml, "amint"}, err
+	return Document{url, yaml, schemas.OriginExtracted}, err
 }
 
 func hasYAMLName(url string) bool {

@@ -1,6 +1,7 @@
 package analyst
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,27 +19,28 @@ import (
 
 var solvers = []string{schemas.SolverNative, schemas.SolverMiniZinc, schemas.SolverChoco}
 
-func checkSolver(name string) error {
+// CheckSolver refuses a name that is no solver's. An empty one is the default.
+func CheckSolver(name string) error {
 	if name != "" && !slices.Contains(solvers, name) {
 		return fault.Inputf("there is no solver %.40q; use one of %s", name, strings.Join(solvers, ", "))
 	}
 	return nil
 }
 
-// Summary counts what a pricing has.
-func Summary(ctx context.Context, document Document) (schemas.PricingSummary, error) {
+// Summary counts what a pricing has. The analysis service does that, unless the solver is native.
+func Summary(ctx context.Context, document Document, solver string) (schemas.PricingSummary, error) {
 	p, err := document.Read()
-	if err != nil {
+	if err = cmp.Or(CheckSolver(solver), err); err != nil {
 		return schemas.PricingSummary{}, err
 	}
 	summary := p.Summary()
-	if remote.AnalysisURL.Get() == "" {
+	if answerer(solver) != external {
 		return summary, nil
 	}
 	// The service's prices include stand-ins for those on request.
 	theirs := summary
 	theirs.MinSubscriptionPrice, theirs.MaxSubscriptionPrice = nil, nil
-	err = remote.Summarise(ctx, document.YAML, &theirs)
+	err = remote.Summarise(ctx, []byte(document.text()), &theirs)
 	theirs.MinSubscriptionPrice, theirs.MaxSubscriptionPrice = summary.MinSubscriptionPrice, summary.MaxSubscriptionPrice
 	return theirs, err
 }
@@ -54,7 +56,7 @@ type inquiry struct {
 // inquire returns no inquiry, and a reason, for a pricing that cannot be solved.
 func inquire(document Document, query schemas.PricingQuery) (*inquiry, schemas.PricingOutcome, error) {
 	outcome := schemas.PricingOutcome{Solver: schemas.SolverNative}
-	if err := checkSolver(query.Solver); err != nil {
+	if err := CheckSolver(query.Solver); err != nil {
 		return nil, outcome, err
 	}
 	p, err := document.Read()
@@ -145,10 +147,13 @@ func Subscriptions(ctx context.Context, document Document, query schemas.Pricing
 	return theirs, err
 }
 
+// IsFinding reports whether Validate's error is also its result's one finding.
+func IsFinding(err error) bool { return errors.As(err, new(*yamlfile.Error)) }
+
 // Validate returns every finding. Text that is no pricing at all gives a result
 // with one finding, and the input error as well.
 func Validate(ctx context.Context, document Document, solver string) (schemas.ValidateResult, error) {
-	if err := checkSolver(solver); err != nil {
+	if err := CheckSolver(solver); err != nil {
 		return schemas.ValidateResult{}, err
 	}
 	p, err := document.Read()

@@ -22,7 +22,7 @@ var filterKinds = map[string]string{
 
 // UnmarshalJSON fails with an input error that says what to write.
 func (f *Filters) UnmarshalJSON(data []byte) error {
-	var fields map[string]json.RawMessage
+	var fields map[string]any
 	if err := json.Unmarshal(data, &fields); err != nil {
 		return fault.Inputf(`the filters must be one JSON object, such as {"features": ["sso"], "maxPrice": 50}`)
 	}
@@ -32,7 +32,10 @@ func (f *Filters) UnmarshalJSON(data []byte) error {
 			return fault.Inputf("there is no filter %.80q (the filters are %s)%s", name, strings.Join(known, ", "), suggest.Hint(name, known))
 		}
 	}
-	err := json.Unmarshal(data, (*schemas.PricingFilters)(f))
+	plain, err := json.Marshal(fields) // this writes 2.0 as 2, which is what a whole number must be
+	if err == nil {
+		err = json.Unmarshal(plain, (*schemas.PricingFilters)(f))
+	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		name, _, _ := strings.Cut(wrong.Field, ".")
 		return fault.Inputf("the filter %s must be %s", name, filterKinds[name])

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"docket/internal/files"
 	"docket/internal/pricing/minizinc"
 	"docket/internal/pricing/remote"
 	"docket/internal/pricing/solve"
@@ -17,13 +16,15 @@ import (
 // external is the name that a result gives to the analysis service.
 const external = "external"
 
-// solver is who is to answer. The analysis service takes all but the work that names native.
-func (in *inquiry) solver() string {
-	if remote.AnalysisURL.Get() != "" && in.query.Solver != schemas.SolverNative {
+// answerer is who is to answer. The analysis service takes all but the work that names native.
+func answerer(named string) string {
+	if remote.AnalysisURL.Get() != "" && named != schemas.SolverNative {
 		return external
 	}
-	return cmp.Or(in.query.Solver, schemas.SolverNative)
+	return cmp.Or(named, schemas.SolverNative)
 }
+
+func (in *inquiry) solver() string { return answerer(in.query.Solver) }
 
 // serviceDown marks a failure to reach the analysis service, which is the operator's to mend.
 type serviceDown struct{ error }
@@ -78,7 +79,7 @@ func (in *inquiry) askService(ctx context.Context, listing bool) ([]solve.Choice
 
 func (in *inquiry) analyse(ctx context.Context, fields map[string]string) (remote.Result, error) {
 	fields["solver"] = cmp.Or(in.query.Solver, schemas.SolverMiniZinc)
-	result, err := remote.Analyse(ctx, []byte(files.Text(in.document.YAML)), fields)
+	result, err := remote.Analyse(ctx, []byte(in.document.text()), fields)
 	if err != nil {
 		return result, serviceDown{err}
 	}

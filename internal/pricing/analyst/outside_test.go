@@ -136,7 +136,7 @@ func TestTheAnalysisServicesAnswersArePricedAgain(t *testing.T) {
 	if got := must(Validate(t.Context(), quillpad(), "")); got.Valid || !strings.Contains(*got.Error, "DeadFeatureError") {
 		t.Errorf("validate gives %+v", got)
 	}
-	if got := must(Summary(t.Context(), quillpad())); got.Features != 77 || *got.MaxSubscriptionPrice != 18 {
+	if got := must(Summary(t.Context(), quillpad(), "")); got.Features != 77 || *got.MaxSubscriptionPrice != 18 {
 		t.Errorf("summary gives %+v", got)
 	}
 	t.Setenv(remote.AnalysisURL.Name, remote.AnalysisURL.Get()+"elsewhere")

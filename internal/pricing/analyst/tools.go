@@ -22,25 +22,25 @@ import (
 
 // Tools are the five pricing tools. Each returns one JSON object, which OutputSchemas describes.
 var Tools = tool.Set[*Analyst]{
-	define("iPricing", "Get a pricing as Pricing2Yaml, with the exact names of its plans, add-ons, features and usage limits. "+
+	define(schemas.ToolIPricing, "Get a pricing as Pricing2Yaml, with the exact names of its plans, add-ons, features and usage limits. "+
 		"It returns an upload as it is, fetches a URL that serves YAML, and has any other web page extracted.", iPricing),
-	define("summary", "Count a pricing's features, usage limits, plans and add-ons, and give the range of its plans' stated prices.", summary),
-	define("subscriptions", "Count exactly the subscriptions (one plan and a set of add-ons) that meet the filters, and list a page of them. "+
+	define(schemas.ToolSummary, "Count a pricing's features, usage limits, plans and add-ons, and give the range of its plans' stated prices.", summary),
+	define(schemas.ToolSubscriptions, "Count exactly the subscriptions (one plan and a set of add-ons) that meet the filters, and list a page of them. "+
 		"Set limit to 0 for the count alone. For the cheapest or the dearest, use optimal.", subscriptions),
-	define("optimal", "Find the cheapest or the dearest subscription that meets the filters, with the quantity of each add-on, the bill line by line, "+
+	define(schemas.ToolOptimal, "Find the cheapest or the dearest subscription that meets the filters, with the quantity of each add-on, the bill line by line, "+
 		"the cost under each billing period, and the best of each other plan. Prices on request are never given a number. "+
 		"When nothing fits, it names the requirements that clash. A name that the pricing does not have is refused, with the closest ones.", optimal),
-	define("validate", "Check a pricing, and return every finding with its line: syntax, undeclared names, and offers that cannot be bought or that another beats.", validate),
+	define(schemas.ToolValidate, "Check a pricing, and return every finding with its line: syntax, undeclared names, and offers that cannot be bought or that another beats.", validate),
 }
 
 // OutputSchemas describes the result of each of Tools, by its name.
 var OutputSchemas = sync.OnceValue(func() map[string]*jsonschema.Schema {
 	return map[string]*jsonschema.Schema{
-		"iPricing":      schemaFor[schemas.IPricingReply](),
-		"summary":       schemaFor[schemas.SummaryReply](),
-		"subscriptions": schemaFor[schemas.PricingReply[schemas.SubscriptionsResult]](),
-		"optimal":       schemaFor[schemas.PricingReply[schemas.OptimalResult]](),
-		"validate":      schemaFor[schemas.PricingReply[schemas.ValidateResult]](),
+		schemas.ToolIPricing:      schemaFor[IPricingReply](),
+		schemas.ToolSummary:       schemaFor[summaryReply](),
+		schemas.ToolSubscriptions: schemaFor[queryReply[schemas.SubscriptionsResult]](),
+		schemas.ToolOptimal:       schemaFor[queryReply[schemas.OptimalResult]](),
+		schemas.ToolValidate:      schemaFor[validateReply](),
 	}
 })
 
@@ -73,7 +73,7 @@ func define[Args, Reply any](name, description string, run func(context.Context,
 	})
 	def.Schema = sync.OnceValue(func() *jsonschema.Schema {
 		schema := schemaFor[Args]()
-		for name, words := range map[string][]string{"solver": solvers, "objective": {schemas.Minimize, schemas.Maximize}} {
+		for name, words := range map[string][]string{"solver": solvers, "objective": solve.Objectives} {
 			if property := schema.Properties[name]; property != nil {
 				for _, word := range words {
 					property.Enum = append(property.Enum, word)
@@ -133,37 +133,37 @@ func (a *Analyst) find(ctx context.Context, args sourceArgs) (Document, error) {
 	return a.Fetch(ctx, url, args.Refresh)
 }
 
-func (args sourceArgs) request() schemas.PricingRequest {
-	request := schemas.PricingRequest{Refresh: args.Refresh}
+func (args sourceArgs) request() sourceRequest {
+	request := sourceRequest{Refresh: args.Refresh}
 	if args.URL != "" {
 		request.URL = &args.URL
 	}
 	return request
 }
 
-func (args queryArgs) query(objective string) (schemas.PricingQuery, schemas.PricingRequest) {
+func (args queryArgs) query(objective string) (schemas.PricingQuery, queryRequest) {
 	filters := (*schemas.PricingFilters)(args.Filters)
 	query := schemas.PricingQuery{Filters: *cmp.Or(filters, new(schemas.PricingFilters)), Objective: objective, Solver: args.Solver, PricingTerms: args.PricingTerms}
-	return query, schemas.PricingRequest{
-		URL: &args.URL, Refresh: args.Refresh, Filters: filters, Objective: objective,
+	return query, queryRequest{
+		URL: args.URL, Filters: filters, Objective: objective,
 		Solver: cmp.Or(args.Solver, schemas.SolverNative), PricingTerms: args.PricingTerms,
 	}
 }
 
-func iPricing(ctx context.Context, a *Analyst, args sourceArgs) (schemas.IPricingReply, error) {
+func iPricing(ctx context.Context, a *Analyst, args sourceArgs) (IPricingReply, error) {
 	document, err := a.find(ctx, args)
-	return schemas.IPricingReply{Request: args.request(), PricingYAML: document.text(), Source: document.Source}, err
+	return IPricingReply{Request: args.request(), PricingYAML: document.text(), Source: document.Source}, err
 }
 
-func summary(ctx context.Context, a *Analyst, args sourceArgs) (reply schemas.SummaryReply, err error) {
+func summary(ctx context.Context, a *Analyst, args sourceArgs) (reply summaryReply, err error) {
 	document, err := a.find(ctx, args)
 	if reply.Request = args.request(); err == nil {
-		reply.Summary, err = Summary(ctx, document)
+		reply.Summary, err = Summary(ctx, document, "")
 	}
 	return reply, err
 }
 
-func subscriptions(ctx context.Context, a *Analyst, args subscriptionsArgs) (reply schemas.PricingReply[schemas.SubscriptionsResult], err error) {
+func subscriptions(ctx context.Context, a *Analyst, args subscriptionsArgs) (reply queryReply[schemas.SubscriptionsResult], err error) {
 	query, request := args.query("")
 	document, err := a.find(ctx, args.sourceArgs)
 	if reply.Request = request; err == nil {
@@ -173,7 +173,7 @@ func subscriptions(ctx context.Context, a *Analyst, args subscriptionsArgs) (rep
 	return reply, err
 }
 
-func optimal(ctx context.Context, a *Analyst, args optimalArgs) (reply schemas.PricingReply[schemas.OptimalResult], err error) {
+func optimal(ctx context.Context, a *Analyst, args optimalArgs) (reply queryReply[schemas.OptimalResult], err error) {
 	query, request := args.query(cmp.Or(args.Objective, schemas.Minimize))
 	document, err := a.find(ctx, args.sourceArgs)
 	if reply.Request = request; err == nil {
@@ -182,14 +182,14 @@ func optimal(ctx context.Context, a *Analyst, args optimalArgs) (reply schemas.P
 	return reply, err
 }
 
-func validate(ctx context.Context, a *Analyst, args solverArgs) (reply schemas.PricingReply[schemas.ValidateResult], err error) {
+func validate(ctx context.Context, a *Analyst, args solverArgs) (reply validateReply, err error) {
 	reply.Request = args.request()
 	reply.Request.Solver = cmp.Or(args.Solver, schemas.SolverNative)
 	document, err := a.find(ctx, args.sourceArgs)
 	if err != nil {
 		return reply, err
 	}
-	if reply.Result, err = Validate(ctx, document, args.Solver); fault.IsInput(err) && len(reply.Result.Findings) > 0 {
+	if reply.Result, err = Validate(ctx, document, args.Solver); IsFinding(err) {
 		return reply, nil // broken YAML is an answer to this question
 	}
 	return reply, err

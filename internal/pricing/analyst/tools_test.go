@@ -2,7 +2,6 @@ package analyst
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,13 +21,14 @@ func call(t *testing.T, a *Analyst, name, args string) (string, error) {
 func TestRepliesKeepToTheirSchemas(t *testing.T) {
 	for _, c := range [][3]string{
 		{"iPricing", `{YAML, "pricing_url": "ignored"}`, `"source":"upload"`},
-		{"summary", `{YAML}`, `{"request":{"url":null,`},
+		{"summary", `{YAML}`, `{"request":{"url":null,"refresh":false},`},
 		{"summary", `{YAML}`, `"minSubscriptionPrice":0,"maxSubscriptionPrice":18}`},
 		{"subscriptions", `{YAML, "filters": null, "pricing_url": "", "offset": 17}`, `{"storage":"Infinity"}`},
 		{"subscriptions", `{YAML, "limit": 0}`, `"subscriptions":[],"cardinality":18,"cardinalityText":"18"`},
 		{"optimal", `{YAML, "seats": 10, "billing": "yearly", "filters": {"features": ["auditLog"]}}`, `"cost":104,"currency":"USD","billing":"annual"`},
 		{"optimal", `{YAML, "filters": {"features": ["dataResidency"]}}`, `"optimal":null,"alternatives":[],"unpriced":["ENTERPRISE"]`},
 		{"optimal", `{YAML, "filters": {"features": ["documents", "eSignatures"], "maxPrice": 10}}`, `"conflict":["feature eSignatures","maxPrice 10"]`},
+		{"optimal", `{YAML, "filters": {"maxSubscriptionSize": 1.0}}`, `{"request":{"url":"","filters":{"maxSubscriptionSize":1},"solver":"native","objective":"minimize"},`},
 		{"validate", `{YAML}`, `"valid":true,"error":null,"findings":[]`},
 		{"validate", `{"pricing_yaml": "saasName: x\n  y: z"}`, `"valid":false,"error":"line 2: not valid`},
 	} {
@@ -68,7 +68,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestFetching(t *testing.T) {
-	var fetches, extractions atomic.Int32
+	var fetches, extractions, polls atomic.Int32
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /raw", func(w http.ResponseWriter, _ *http.Request) { fetches.Add(1); _, _ = w.Write(quillpad().YAML) })
 	routes.HandleFunc("GET /page", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<h1>Plans</h1>") })
@@ -77,6 +77,10 @@ func TestFetching(t *testing.T) {
 		fmt.Fprintf(w, `{"task_id": "%v", "status": "pending"}`, strings.HasSuffix(string(must(io.ReadAll(r.Body))), `/page"}`))
 	})
 	routes.HandleFunc("GET /api/v1/transform/status/true", func(w http.ResponseWriter, _ *http.Request) {
+		if polls.Add(1) == 1 { // one failed poll must not lose the extraction
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
 		w.Header().Set("Content-Type", "text/yaml")
 		_, _ = w.Write(quillpad().YAML)
 	})
@@ -91,7 +95,7 @@ func TestFetching(t *testing.T) {
 			t.Errorf("call %d: source %s after %d fetches", i, got.Source, fetches.Load())
 		}
 	}
-	if _, err := a.Fetch(t.Context(), server.URL+"/page", false); !errors.Is(err, ErrNeedsExtraction) {
+	if _, err := a.Fetch(t.Context(), server.URL+"/page", false); CauseOf(err) != WebPage {
 		t.Errorf("a page with no service gives %v", err)
 	}
 	t.Setenv(remote.ExtractionURL.Name, server.URL)

@@ -95,8 +95,11 @@ func (c *checker) rivalAddOns() {
 					break
 				}
 			} else if !rival.Private && noDearer(rival, addOn) && len(addOn.Features)+len(addOn.Limits)+len(addOn.Extensions) > 0 {
-				c.warn("dominated-add-on", addOn.Line, "add-on %q offers %s add-on %q, %s", addOn.Name,
-					map[bool]string{true: "the same as", false: "less than"}[same], rival.Name, comparePrices(addOn, rival))
+				how := "less than"
+				if same {
+					how = "the same as"
+				}
+				c.warn("dominated-add-on", addOn.Line, "add-on %q offers %s add-on %q, %s", addOn.Name, how, rival.Name, comparePrices(addOn, rival))
 				break
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -15,9 +16,9 @@ import (
 	"docket/schemas"
 )
 
-// Bill solves one query under both versions. A name that only one of them has
+// billChange solves one query under both versions. A name that only one of them has
 // is part of the answer; a query that neither can take is an input error.
-func Bill(ctx context.Context, before, after analyst.Document, query schemas.PricingQuery) (*schemas.BillChange, error) {
+func billChange(ctx context.Context, before, after analyst.Document, current *pricing.Pricing, query schemas.PricingQuery) (*schemas.BillChange, error) {
 	var results [2]schemas.OptimalResult
 	var refusals [2]error
 	for i, document := range []analyst.Document{before, after} {
@@ -39,15 +40,13 @@ func Bill(ctx context.Context, before, after analyst.Document, query schemas.Pri
 	if bill.Old == nil || bill.New == nil {
 		return bill, nil
 	}
-	compare(bill)
-	p, err := after.Read()
-	if err == nil {
-		bill.Renewal, err = renewal(ctx, p, query, bill.Old.Subscription)
-	}
+	addDifference(bill)
+	var err error
+	bill.Renewal, err = renewal(ctx, current, query, bill.Old.Subscription)
 	return bill, err
 }
 
-func compare(bill *schemas.BillChange) {
+func addDifference(bill *schemas.BillChange) {
 	if bill.Old.Currency != bill.New.Currency {
 		bill.Notes = append(bill.Notes, "The currency changed, so the two costs are not compared.")
 		return
@@ -67,9 +66,24 @@ func renewal(ctx context.Context, p *pricing.Pricing, query schemas.PricingQuery
 	if err != nil {
 		return nil, err
 	}
-	choice, gone := question.Choose(old.Plan, old.AddOns)
+	choice, gone := question.Choose(respelt([]string{old.Plan}, p.Plans)[0], respelt(old.AddOns, p.AddOns))
 	if gone != nil {
 		return nil, nil
 	}
 	return question.Best(ctx, []solve.Choice{choice})
+}
+
+// respelt gives old names as the new version writes them.
+func respelt(names []string, offers []pricing.Offer) []string {
+	current := make([]string, len(offers))
+	for i, offer := range offers {
+		current[i] = offer.Name
+	}
+	names = slices.Clone(names)
+	for _, p := range match(names, current, strings.Clone) {
+		if p.old >= 0 && p.new >= 0 {
+			names[p.old] = current[p.new]
+		}
+	}
+	return names
 }

@@ -4,6 +4,7 @@ package diff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"docket/internal/pricing"
+	"docket/internal/pricing/analyst"
 	"docket/internal/pricing/overview"
 	"docket/schemas"
 )
@@ -33,9 +35,24 @@ type differ struct {
 // pair is a thing's place in the old and the new version, or -1.
 type pair struct{ old, new int }
 
-// Changes lists the differences in terms, plans, add-ons, features and usage
+// Compare lists what changed. With a buyer's needs, it also prices them under both versions.
+func Compare(ctx context.Context, before, after analyst.Document, needs *schemas.PricingQuery) (schemas.PricingDiff, error) {
+	was, wasErr := before.Read()
+	now, nowErr := after.Read()
+	err := cmp.Or(wasErr, nowErr)
+	if err != nil {
+		return schemas.PricingDiff{}, err
+	}
+	result := schemas.PricingDiff{Old: before.Name, New: after.Name, Changes: changes(was, now)}
+	if needs != nil {
+		result.Bill, err = billChange(ctx, before, after, now, *needs)
+	}
+	return result, err
+}
+
+// changes lists the differences in terms, plans, add-ons, features and usage
 // limits, in that order. Descriptions are not compared.
-func Changes(before, after *pricing.Pricing) []schemas.PricingChange {
+func changes(before, after *pricing.Pricing) []schemas.PricingChange {
 	d := differ{old: side{before, overview.Table(before)}, new: side{after, overview.Table(after)}, changes: []schemas.PricingChange{}}
 	columnName := func(c schemas.PricingColumn) string { return c.Name }
 	plans := match(d.old.table.Plans, d.new.table.Plans, columnName)

@@ -25,7 +25,11 @@ func source(m *solve.Model) string {
 	assign("most_cost", m.Most)
 	assign("most_add_ons", m.Size)
 	assign("listing", m.Listing)
-	assign("direction", map[bool]int{false: 1, true: -1}[m.Maximize])
+	direction := 1
+	if m.Maximize {
+		direction = -1
+	}
+	assign("direction", direction)
 
 	assign("plan_price", column(m.Plans, func(p solve.ModelPlan) int64 { return p.Price }))
 	assign("plan_has", matrix("PLAN, FEATURE", m.Plans, func(p solve.ModelPlan) []bool { return p.Has }))

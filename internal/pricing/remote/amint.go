@@ -16,47 +16,57 @@ import (
 // ExtractionURL is where the extraction service is, if there is one.
 var ExtractionURL = settings.Text("AMINT_BASE_URL", "")
 
-var extraction = service{base: ExtractionURL, timeout: settings.Duration("DOCKET_AMINT_TIMEOUT", 30*time.Minute)}
+var extractionTime = settings.Duration("DOCKET_AMINT_TIMEOUT", 30*time.Minute)
 
 // Extract has the extraction service write the Pricing2Yaml for a page.
-func Extract(ctx context.Context, page string) ([]byte, error) { return extract(ctx, extraction, page) }
+func Extract(ctx context.Context, page string) ([]byte, error) {
+	return configured(ExtractionURL, extractionTime).extract(ctx, page)
+}
 
 // ExtractAt is Extract by the service at a URL, which may want a bearer token.
 func ExtractAt(ctx context.Context, base, token, page string) ([]byte, error) {
-	// No variable has this name, so the setting is its default.
-	return extract(ctx, service{base: settings.Setting[string]{Name: base, Default: base}, timeout: extraction.timeout, token: token}, page)
+	return service{name: base, url: base, token: token, timeout: extractionTime}.extract(ctx, page)
 }
 
-func extract(ctx context.Context, extraction service, page string) (yaml []byte, err error) {
-	err = extraction.do(ctx, func(ctx context.Context) error {
+// task is an extraction that has not given its YAML.
+type task struct {
+	ID                     string `json:"task_id"`
+	Status, Message, Error string
+}
+
+func (s service) extract(ctx context.Context, page string) (yaml []byte, err error) {
+	err = s.do(ctx, func(ctx context.Context) error {
 		request, err := json.Marshal(map[string]string{"url": page})
 		if err != nil {
 			return err
 		}
-		reply, _, err := extraction.call(ctx, "/api/v1/transform", "application/json", bytes.NewReader(request))
+		reply, _, err := s.call(ctx, "/api/v1/transform", "application/json", bytes.NewReader(request))
 		if err != nil {
 			return err
 		}
-		var task struct {
-			ID                     string `json:"task_id"`
-			Status, Message, Error string
-		}
-		if json.Unmarshal(reply, &task) != nil || task.ID == "" {
+		var started task
+		if json.Unmarshal(reply, &started) != nil || started.ID == "" {
 			return fmt.Errorf("its reply has no task_id: %.200s", reply)
 		}
-		return extraction.poll(ctx, "/api/v1/transform/status/"+url.PathEscape(task.ID), func(reply []byte, contentType string) (bool, error) {
-			if strings.Contains(strings.ToLower(contentType), "yaml") {
-				yaml = reply
-				return true, nil
+		return s.poll(ctx, "/api/v1/transform/status/"+url.PathEscape(started.ID), func(reply []byte, contentType string) (bool, error) {
+			if !strings.Contains(strings.ToLower(contentType), "yaml") {
+				return false, stillWorking(reply)
 			}
-			if err := json.Unmarshal(reply, &task); err != nil {
-				return false, fmt.Errorf("its reply is neither YAML nor a status: %.200s", reply)
-			}
-			if strings.EqualFold(task.Status, "failed") {
-				return false, fmt.Errorf("it could not extract a pricing: %.500s", cmp.Or(task.Error, task.Message))
-			}
-			return false, nil
+			yaml = reply
+			return true, nil
 		})
 	})
 	return yaml, err
+}
+
+// stillWorking is nil for the status of a task that may yet give its YAML.
+func stillWorking(reply []byte) error {
+	var status task
+	if json.Unmarshal(reply, &status) != nil {
+		return fmt.Errorf("its reply is neither YAML nor a status: %.200s", reply)
+	}
+	if word := strings.ToLower(status.Status); word == "failed" || word == "error" {
+		return fmt.Errorf("it could not extract a pricing: %.500s", cmp.Or(status.Error, status.Message))
+	}
+	return nil
 }

@@ -18,7 +18,7 @@ import (
 // AnalysisURL is where the analysis service is, if there is one.
 var AnalysisURL = settings.Text("ANALYSIS_BASE_URL", "")
 
-var analysis = service{base: AnalysisURL, timeout: settings.Duration("DOCKET_ANALYSIS_TIMEOUT", 2*time.Minute)}
+var analysisTime = settings.Duration("DOCKET_ANALYSIS_TIMEOUT", 2*time.Minute)
 
 // Result is what Docket takes from the analysis service: the choices, and none of the prices.
 type Result struct {
@@ -38,8 +38,9 @@ type Item struct {
 
 // Analyse runs one job: the operation validate, optimal, subscriptions or filter, with its form fields.
 func Analyse(ctx context.Context, yaml []byte, fields map[string]string) (result Result, err error) {
+	analysis := configured(AnalysisURL, analysisTime)
 	err = analysis.do(ctx, func(ctx context.Context) error {
-		reply, err := upload(ctx, "/api/v1/pricing/analysis", yaml, fields)
+		reply, err := analysis.upload(ctx, "/api/v1/pricing/analysis", yaml, fields)
 		if err != nil {
 			return err
 		}
@@ -70,8 +71,9 @@ func Analyse(ctx context.Context, yaml []byte, fields map[string]string) (result
 
 // Summarise reads the service's summary into a value.
 func Summarise(ctx context.Context, yaml []byte, into any) error {
+	analysis := configured(AnalysisURL, analysisTime)
 	return analysis.do(ctx, func(ctx context.Context) error {
-		reply, err := upload(ctx, "/api/v1/pricing/summary", yaml, nil)
+		reply, err := analysis.upload(ctx, "/api/v1/pricing/summary", yaml, nil)
 		if err != nil {
 			return err
 		}
@@ -79,7 +81,7 @@ func Summarise(ctx context.Context, yaml []byte, into any) error {
 	})
 }
 
-func upload(ctx context.Context, path string, yaml []byte, fields map[string]string) ([]byte, error) {
+func (s service) upload(ctx context.Context, path string, yaml []byte, fields map[string]string) ([]byte, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	var err error
@@ -96,6 +98,6 @@ func upload(ctx context.Context, path string, yaml []byte, fields map[string]str
 	if err := errors.Join(err, partErr, form.Close()); err != nil {
 		return nil, err
 	}
-	reply, _, err := analysis.call(ctx, path, form.FormDataContentType(), &body)
+	reply, _, err := s.call(ctx, path, form.FormDataContentType(), &body)
 	return reply, err
 }

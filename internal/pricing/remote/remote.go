@@ -20,11 +20,26 @@ import (
 // maxReply is generous because the analysis service does not page its lists.
 var maxReply = settings.MaxFileSize
 
-// service is one outside service, found by a setting.
+// service is one outside service.
 type service struct {
-	base    settings.Setting[string]
-	timeout settings.Setting[time.Duration]
-	token   string
+	// name is how messages refer to it, since its URL may hold a password.
+	name, url, token string
+	timeout          settings.Setting[time.Duration]
+}
+
+// configured is the service whose URL is in a setting.
+func configured(url settings.Setting[string], timeout settings.Setting[time.Duration]) service {
+	return service{name: url.Name, url: url.Get(), timeout: timeout}
+}
+
+// statusError is a reply that is no success.
+type statusError struct {
+	code int
+	body string
+}
+
+func (e statusError) Error() string {
+	return fmt.Sprintf("it answered %d %s: %.300s", e.code, http.StatusText(e.code), e.body)
 }
 
 // do runs work within the service's time limit, and says which service any error is from.
@@ -41,7 +56,7 @@ func (s service) do(ctx context.Context, work func(context.Context) error) error
 	case limited.Err() != nil && ctx.Err() == nil:
 		err = fmt.Errorf("it took longer than the limit of %s; raise %s to allow it", s.timeout.Get(), s.timeout.Name)
 	}
-	return fmt.Errorf("the service at %s failed: %w", s.base.Name, err)
+	return fmt.Errorf("the service at %s failed: %w", s.name, err)
 }
 
 // call is a GET without a body, and a POST with one. It returns the reply and its content type.
@@ -50,7 +65,7 @@ func (s service) call(ctx context.Context, path, contentType string, body io.Rea
 	if body != nil {
 		method = http.MethodPost
 	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(s.base.Get(), "/")+path, body)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(s.url, "/")+path, body)
 	if err != nil {
 		return nil, "", err
 	}
@@ -72,19 +87,31 @@ func (s service) call(ctx context.Context, path, contentType string, body io.Rea
 	case int64(len(reply)) > maxReply.Get():
 		return nil, "", files.TooLarge("its reply", maxReply)
 	case response.StatusCode/100 != 2:
-		return nil, "", fmt.Errorf("it answered %s: %.300s", response.Status, strings.TrimSpace(string(reply)))
+		return nil, "", statusError{response.StatusCode, strings.TrimSpace(string(reply))}
 	}
 	return reply, response.Header.Get("Content-Type"), nil
 }
 
+// mostHiccups is how many polls in a row may fail on the way, or in the server,
+// before work that may have been paid for is given up.
+const mostHiccups = 3
+
+func isHiccup(err error) bool {
+	status, answered := errors.AsType[statusError](err)
+	return answered && status.code >= http.StatusInternalServerError || errors.As(err, new(*url.Error))
+}
+
 // poll gets a path, soon at first and then every two seconds, until finished says so or fails.
 func (s service) poll(ctx context.Context, path string, finished func(reply []byte, contentType string) (bool, error)) error {
+	hiccups := 0
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
 		reply, contentType, err := s.call(ctx, path, "", nil)
-		if err != nil {
-			return err
-		}
-		if done, err := finished(reply, contentType); done || err != nil {
+		if err == nil {
+			hiccups = 0
+			if done, err := finished(reply, contentType); done || err != nil {
+				return err
+			}
+		} else if hiccups++; hiccups > mostHiccups || !isHiccup(err) {
 			return err
 		}
 		select {

@@ -166,21 +166,19 @@ func limitWith(value pricing.Value, limit int, addOns []purchase) pricing.Value 
 
 // warnings are what a buyer should know before trusting the total.
 func (q *Question) warnings(plan int, bill []purchase) []string {
-	var warnings, units []string
-	intervals := map[string]bool{}
+	var warnings []string
+	var offers []*pricing.Offer
 	for _, bought := range bill {
+		offers = append(offers, bought.Offer)
 		if bought.Private {
 			warnings = append(warnings, bought.Name+" is private: it is not offered to the public")
 		}
 		if bought.quantity < bought.Quantity.Min {
 			warnings = append(warnings, fmt.Sprintf("%s is counted once, but is sold in quantities of %d or more", bought.Name, bought.Quantity.Min))
 		}
-		if interval := bought.Interval; interval != "" && bought.Price.Amount.IsPositive() && !intervals[interval] {
-			intervals[interval], units = true, append(units, fmt.Sprintf("%s is priced by %q", bought.Name, bought.Unit))
-		}
 	}
-	if len(units) > 1 {
-		warnings = append(warnings, "the total adds prices whose units differ: "+strings.Join(units, ", "))
+	if units := unlikeUnits(offers); units != "" {
+		warnings = append(warnings, "the total adds prices whose units differ: "+units)
 	}
 	for i := range q.p.Limits {
 		if limit, fewest := &q.p.Limits[i], q.p.Limit(plan, i); limit.FloorsSeats && fewest.Number > float64(q.seats) && plan != pricing.NoPlan {
@@ -189,4 +187,18 @@ func (q *Question) warnings(plan int, bill []purchase) []string {
 		}
 	}
 	return warnings
+}
+
+// unlikeUnits names an offer for each interval that some are paid by. It is empty when they agree.
+func unlikeUnits(offers []*pricing.Offer) string {
+	var intervals, units []string
+	for _, offer := range offers {
+		if offer.Interval != "" && offer.Price.Amount.IsPositive() && !slices.Contains(intervals, offer.Interval) {
+			intervals, units = append(intervals, offer.Interval), append(units, fmt.Sprintf("%s is priced by %q", offer.Name, offer.Unit))
+		}
+	}
+	if len(units) < 2 {
+		return ""
+	}
+	return strings.Join(units, ", ")
 }

@@ -144,3 +144,18 @@ func TestWarnings(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestNotes(t *testing.T) {
+	for plan, want := range map[string]string{
+		`{price: 2, unit: "user/month, billed annually"}`: "",
+		"{price: 90, unit: user/year}":                    `their units differ: BASE is priced by "user/month", MORE is priced by "user/year"`,
+		"{price: $90}":                                    "may affect this answer: line 12: the price",
+		"{price: 2, usaeLimits: {}}":                      `did you mean "usageLimits"`,
+		"{price: 2, colour: red}":                         "",
+	} {
+		result := must(question(t, strings.Replace(onePlan, "addOns:", "  MORE: "+plan, 1), schemas.PricingQuery{}).Optimal(t.Context()))
+		if got := strings.Join(result.Notes, " "); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", plan, got, want)
+		}
+	}
+}

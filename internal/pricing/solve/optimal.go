@@ -30,6 +30,7 @@ func (q *Question) Optimal(ctx context.Context) (schemas.OptimalResult, error) {
 	}
 	if result.Alternatives = items; len(items) > 0 {
 		result.Optimal, result.Alternatives = &items[0], items[1:]
+		result.Notes = append(result.Notes, q.unlikePlans(picks)...)
 	}
 	if err := q.addUnpriced(ctx, picks, &result); err != nil {
 		return result, err
@@ -43,6 +44,20 @@ func (q *Question) Optimal(ctx context.Context) (schemas.OptimalResult, error) {
 			strings.Join(result.Unpriced, ", "))
 	}
 	return result, err
+}
+
+// unlikePlans has a note if the plans that were ranked are not all paid for the same stretch of time.
+func (q *Question) unlikePlans(picks []pick) []string {
+	var plans []*pricing.Offer
+	for _, p := range picks {
+		if p.plan != pricing.NoPlan {
+			plans = append(plans, &q.p.Plans[p.plan])
+		}
+	}
+	if units := unlikeUnits(plans); units != "" {
+		return []string{"The plans are ranked by their bare amounts, though their units differ: " + units + "."}
+	}
+	return nil
 }
 
 func isLimit(err error) bool { return errors.As(err, new(limitError)) }
@@ -136,14 +151,12 @@ func (q *Question) findUnpricedAddOns(pr *problem, qualifies set) {
 // outcome starts a result. It warns when the pricing was not read cleanly.
 func (q *Question) outcome() schemas.PricingOutcome {
 	outcome := schemas.PricingOutcome{Solver: schemas.SolverNative}
-	for _, finding := range q.p.Findings {
-		if len(outcome.Notes) == 3 {
-			outcome.Notes = append(outcome.Notes, "The pricing has more faults; validate lists them all.")
-			break
-		}
-		if pricing.SwaysAnswers(finding) {
-			outcome.Notes = append(outcome.Notes, "The pricing has a fault that may affect this answer: "+pricing.Located(finding))
-		}
+	const shown = 3
+	for _, doubt := range q.p.Doubts[:min(len(q.p.Doubts), shown)] {
+		outcome.Notes = append(outcome.Notes, "The pricing has a fault that may affect this answer: "+pricing.Located(doubt))
+	}
+	if len(q.p.Doubts) > shown {
+		outcome.Notes = append(outcome.Notes, "The pricing has more faults; validate lists them all.")
 	}
 	return outcome
 }

@@ -9,6 +9,7 @@ package solve
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -46,6 +47,17 @@ type requirement struct {
 
 const maxSeats = 1_000_000_000
 
+// Objectives are those that a query may name.
+var Objectives = []string{schemas.Minimize, schemas.Maximize}
+
+// CheckObjective refuses a name that is no objective's. An empty one is the default.
+func CheckObjective(name string) error {
+	if name != "" && !slices.Contains(Objectives, name) {
+		return fault.Inputf("there is no objective %.40q; use minimize or maximize", name)
+	}
+	return nil
+}
+
 // New checks a query. A name that the pricing does not have, or a filter that
 // makes no sense, is an input error.
 func New(p *pricing.Pricing, query schemas.PricingQuery) (*Question, error) {
@@ -79,8 +91,6 @@ func checkQuery(query schemas.PricingQuery) error {
 		return price != nil && (*price < 0 || math.IsNaN(*price) || math.IsInf(*price, 0))
 	}
 	switch {
-	case !slices.Contains([]string{"", schemas.Minimize, schemas.Maximize}, query.Objective):
-		return fault.Inputf("there is no objective %.40q; use minimize or maximize", query.Objective)
 	case query.Seats < 0 || query.Seats > maxSeats:
 		return fault.Inputf("seats must be from 1 to %d", maxSeats)
 	case bad(f.MinPrice) || bad(f.MaxPrice):
@@ -90,23 +100,17 @@ func checkQuery(query schemas.PricingQuery) error {
 	case f.MaxSubscriptionSize != nil && *f.MaxSubscriptionSize < 1:
 		return fault.Inputf("maxSubscriptionSize must be 1 or more, since the plan counts as one")
 	}
-	return nil
+	return CheckObjective(query.Objective)
 }
 
 // requireNames reports every name that is wrong, so that one retry can mend them all.
 func (q *Question) requireNames(f schemas.PricingFilters) error {
-	var refusals error
-	refuse := func(err error) {
-		if refusals != nil {
-			err = fmt.Errorf("%w\n%w", refusals, err)
-		}
-		refusals = err
-	}
+	var refusals []error
 	seen := map[string]bool{}
 	for _, name := range f.Features {
 		feature, err := q.p.FindFeature(name)
 		if err != nil {
-			refuse(err)
+			refusals = append(refusals, err)
 		} else if !seen[name] {
 			q.requirements = append(q.requirements, requirement{label: "feature " + name, features: []int{feature}})
 		}
@@ -117,11 +121,9 @@ func (q *Question) requireNames(f schemas.PricingFilters) error {
 		if err == nil {
 			err = q.requireLimits(fmt.Sprintf("%s of at least %s", name, pricing.FormatNumber(f.UsageLimits[name])), f.UsageLimits[name], limit)
 		}
-		if err != nil {
-			refuse(err)
-		}
+		refusals = append(refusals, err)
 	}
-	return refusals
+	return errors.Join(refusals...)
 }
 
 func (q *Question) requireLimits(label string, least float64, limits ...int) error {

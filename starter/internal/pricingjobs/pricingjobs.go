@@ -12,6 +12,7 @@ import (
 	"docket/internal/files"
 	"docket/internal/llm"
 	"docket/internal/pricing"
+	"docket/internal/pricing/analyst"
 	"docket/internal/settings"
 	"docket/schemas"
 	"docket/starter/internal/jobs"
@@ -44,6 +45,12 @@ func (g *Given) URL(url string) error {
 	url = strings.TrimSpace(url)
 	g.inquiry.URLs = append(g.inquiry.URLs, url)
 	return checkURL(url)
+}
+
+// Solver names the solver for every action. An empty name leaves that to the plan.
+func (g *Given) Solver(name string) error {
+	g.inquiry.Solver = name
+	return analyst.CheckSolver(name)
 }
 
 func checkURL(url string) error {

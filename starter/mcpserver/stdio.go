@@ -1,0 +1,134 @@
+package mcpserver
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"docket/internal/files"
+	"docket/internal/settings"
+)
+
+// parting is how long the calls in hand may take once the input has ended. It
+// is short, since the client may have died.
+const parting = 3 * time.Second
+
+// ServeStdio serves one client until it hangs up or ctx ends.
+func ServeStdio(ctx context.Context, server *mcp.Server) error {
+	return serveLines(ctx, server, os.Stdin, os.Stdout, parting)
+}
+
+func serveLines(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer, patience time.Duration) error {
+	d := &doorway{out: out, answered: make(chan struct{}, 1)}
+	admitted, admit := io.Pipe()
+	go func() {
+		err := d.admit(in, admit)
+		d.await(patience)
+		admit.CloseWithError(err)
+	}()
+	err := server.Run(ctx, &mcp.IOTransport{Reader: admitted, Writer: d, MaxLineLength: -1})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// doorway stands between a client and the SDK, which by itself stops at the
+// first line that is no message, and drops its answers when the input ends.
+type doorway struct {
+	mutex sync.Mutex
+	out   io.Writer
+	// owed counts the calls that have no answer yet.
+	owed     int
+	answered chan struct{}
+}
+
+// admit passes on each line that is a message, and refuses any other.
+func (d *doorway) admit(in io.Reader, server io.Writer) error {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, int(maxMessage()))
+	for lines.Scan() {
+		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		if len(line) == 0 {
+			continue
+		}
+		message, err := jsonrpc.DecodeMessage(line)
+		if err != nil || !json.Valid(line) {
+			err = d.refuse(line)
+		} else {
+			d.expect(message)
+			_, err = fmt.Fprintf(server, "%s\n", line)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return files.TooLarge("a message", settings.MaxPageSize)
+	}
+	return lines.Err()
+}
+
+func (d *doorway) expect(message jsonrpc.Message) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+		d.owed++
+	}
+}
+
+func (d *doorway) refuse(line []byte) error {
+	code := jsonrpc.CodeParseError
+	if json.Valid(line) {
+		code = jsonrpc.CodeInvalidRequest
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	_, err := fmt.Fprintf(d.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"each line must be one JSON-RPC 2.0 message"}}`+"\n", code)
+	return err
+}
+
+// Write takes one whole message from the server.
+func (d *doorway) Write(line []byte) (int, error) {
+	message, _ := jsonrpc.DecodeMessage(line) // the SDK wrote it
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if _, ok := message.(*jsonrpc.Response); ok {
+		d.owed--
+		select {
+		case d.answered <- struct{}{}:
+		default:
+		}
+	}
+	return d.out.Write(line)
+}
+
+// Close leaves the output open, since it is the process's own.
+func (d *doorway) Close() error { return nil }
+
+// await returns when every call has its answer, or patience runs out.
+func (d *doorway) await(patience time.Duration) {
+	for deadline := time.After(patience); d.owes(); {
+		select {
+		case <-d.answered:
+		case <-deadline:
+			return
+		}
+	}
+}
+
+func (d *doorway) owes() bool {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return d.owed > 0
+}
