@@ -28,6 +28,8 @@ type EditInput struct {
 	Playbook *Playbook `json:"playbook,omitempty"`
 	// Earlier is the EditResult of the job that Continue names.
 	Earlier Ref `json:"earlier,omitempty"`
+	// Reissue is a follow-up that asks for nothing but the files again, clean or tracked.
+	Reissue bool `json:"reissue,omitempty"`
 }
 
 // EditResult is what an edit job did. All of it but the output files is private to our side.
@@ -70,9 +72,11 @@ type EditedDocument struct {
 	// Warnings are faults that the edits brought in, comments that were withheld, and the like.
 	Warnings []string `json:"warnings,omitempty"`
 
-	// State and Conversation are where a follow-up starts.
+	// State and Conversation are where a follow-up starts. Seen is the state
+	// that the conversation last saw, if this job did not add to it.
 	State        Ref `json:"state,omitempty"`
 	Conversation Ref `json:"conversation,omitempty"`
+	Seen         Ref `json:"seen,omitempty"`
 }
 
 // Markup is a tracked change or a comment.
@@ -101,8 +105,7 @@ type EditConflict struct {
 	Base      string         `json:"base"`
 	Sides     []EditProposal `json:"sides"`
 	// Settled is false when the base text was left for a person.
-	Settled bool   `json:"settled"`
-	Note    string `json:"note,omitempty"`
+	Settled bool `json:"settled"`
 }
 
 // EditProposal is one side of a conflict.

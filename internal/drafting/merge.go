@@ -16,6 +16,8 @@ import (
 type Branch struct {
 	schemas.SubAgent
 	State schemas.Ref `json:"state"`
+	// Refusals are the edits that it tried and gave up on.
+	Refusals []string `json:"refusals,omitempty"`
 }
 
 // conflict is a place that a merge left as it was.
@@ -45,6 +47,9 @@ func (cs *Copies) merge(ctx context.Context, c *Copy, branches []Branch) error {
 			c.claims[branch.Name] = claim
 		}
 		copies[branch.Name], c.warnings = theirs, append(c.warnings, theirs.warnings[warned:]...)
+		for _, refusal := range branch.Refusals {
+			c.warnings = append(c.warnings, branch.Name+": "+refusal)
+		}
 		c.reasons = append(c.reasons, branch.Answer)
 		if theirs.session.BranchChanged() {
 			versions = append(versions, edit.Version{Name: branch.Name, Session: theirs.session})
@@ -113,6 +118,11 @@ func (c *Copy) Conflicts() []schemas.EditConflict {
 		all = append(all, found.EditConflict)
 	}
 	return all
+}
+
+// IsSide reports whether a sub-agent is one of the sides of a conflict.
+func IsSide(found schemas.EditConflict, subAgent string) bool {
+	return slices.ContainsFunc(found.Sides, func(side schemas.EditProposal) bool { return side.SubAgent == subAgent })
 }
 
 func (found conflict) isSettled(doc *model.Document) bool {

@@ -160,7 +160,7 @@ func (c *Copy) evidence(rule schemas.Rule, doc schemas.EditedDocument) playbook.
 	}
 	for _, found := range doc.Conflicts {
 		switch {
-		case !slices.ContainsFunc(found.Sides, func(side schemas.EditProposal) bool { return side.SubAgent == rule.ID }):
+		case !IsSide(found, rule.ID):
 		case found.Settled:
 			e.Settled = append(e.Settled, c.place(found.Paragraph))
 		default:

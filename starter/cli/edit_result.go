@@ -166,7 +166,7 @@ func describeConflicts(conflicts []schemas.EditConflict) []string {
 		if c.Settled {
 			state = "settled"
 		}
-		lines = append(lines, fmt.Sprintf("%s  %s", cmp.Or(c.Clause, c.Paragraph), strings.TrimSuffix(state+": "+c.Note, ": ")))
+		lines = append(lines, fmt.Sprintf("%s  %s", cmp.Or(c.Clause, c.Paragraph), state))
 		for _, side := range c.Sides {
 			lines = append(lines, fmt.Sprintf("    %s wanted: %s", side.SubAgent, cmp.Or(side.Text, "(deleted)")))
 		}

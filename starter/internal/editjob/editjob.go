@@ -51,14 +51,17 @@ func Prepare(ctx context.Context, s *store.Store, r Request) (jobs.Request, erro
 			return jobs.Request{}, err
 		}
 	}
-	if err := cmp.Or(followUp(ctx, s, &in), validate(in)); err != nil {
+	if err := followUp(ctx, s, &in); err != nil {
+		return jobs.Request{}, err
+	}
+	if err := validate(in); err != nil {
 		return jobs.Request{}, err
 	}
 	if err := checkFiles(ctx, s, in); err != nil {
 		return jobs.Request{}, err
 	}
 	job := jobs.Request{ID: r.ID, Kind: "edit", Workflow: edit.Workflow, Title: title(in), Input: in}
-	if in.Request != "" || in.Playbook == nil || slices.ContainsFunc(in.Playbook.Rules, schemas.Rule.NeedsModel) {
+	if needsModel(in) {
 		model, err := llm.Resolve("")
 		if err != nil {
 			return job, err
@@ -68,13 +71,20 @@ func Prepare(ctx context.Context, s *store.Store, r Request) (jobs.Request, erro
 	return job, nil
 }
 
+func needsModel(in schemas.EditInput) bool {
+	if in.Request == "" && in.Playbook != nil {
+		return slices.ContainsFunc(in.Playbook.Rules, schemas.Rule.NeedsModel)
+	}
+	return !in.Reissue
+}
+
 func validate(in schemas.EditInput) error {
 	switch drafting := len(in.Documents) == 0; {
-	case drafting && in.Request == "" && in.Continue == "":
+	case drafting && in.Request == "":
 		return fault.Inputf("name a Word file to work on, or say what to draft (-m)")
-	case drafting && in.Playbook != nil && in.Continue == "":
+	case drafting && in.Playbook != nil:
 		return fault.Inputf("a playbook needs a Word file to review")
-	case in.Request == "" && in.Playbook == nil && in.Party == "":
+	case in.Request == "" && in.Playbook == nil && in.Party == "" && !in.Reissue:
 		return fault.Inputf("say what to do (-m), give a playbook (--playbook), or name the party that answers the markup (--party)")
 	case in.Template != nil && !drafting:
 		return fault.Inputf("a template is for a new draft; to fill in a form, name the form as the file to edit")
@@ -104,7 +114,7 @@ func followUp(ctx context.Context, s *store.Store, in *schemas.EditInput) error 
 	case job.Result == "":
 		return fault.Inputf("the job %s has no result to build on: it is %s; finish it with `docket jobs resume %[1]s`", job.Job, job.State)
 	}
-	in.Earlier = job.Result
+	in.Earlier, in.Reissue = job.Result, in.Request == "" && in.Playbook == nil && in.Party == "" && len(in.Documents) == 0
 	earlier, err := store.GetJSON[schemas.EditResult](ctx, s, job.Result)
 	if len(in.Documents) == 0 {
 		for _, doc := range earlier.Documents {
@@ -142,14 +152,22 @@ func baseName(name string) string {
 	return cmp.Or(strings.TrimLeft(path.Base(strings.ReplaceAll(name, `\`, "/")), "./"), "document.docx")
 }
 
-// distinct gives files names that differ, even where case does not count.
+// distinct gives files names that differ, even where case does not count. The
+// first file of each name keeps it.
 func distinct(files []schemas.File, clean func(string) string) []schemas.File {
 	files, taken := slices.Clone(files), map[string]bool{}
+	var repeats []int
 	for i := range files {
-		wanted := clean(files[i].Name)
-		name, extension := wanted, path.Ext(wanted)
+		files[i].Name = clean(files[i].Name)
+		if taken[strings.ToLower(files[i].Name)] {
+			repeats = append(repeats, i)
+		}
+		taken[strings.ToLower(files[i].Name)] = true
+	}
+	for _, i := range repeats {
+		name, extension := files[i].Name, path.Ext(files[i].Name)
 		for n := 2; taken[strings.ToLower(name)]; n++ {
-			name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, extension), n, extension)
+			name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(files[i].Name, extension), n, extension)
 		}
 		files[i].Name, taken[strings.ToLower(name)] = name, true
 	}
@@ -164,8 +182,14 @@ func title(in schemas.EditInput) string {
 	if len(in.Documents) > 1 {
 		subject += fmt.Sprintf(" and %d more", len(in.Documents)-1)
 	}
-	if task == "" && in.Playbook != nil {
+	switch {
+	case task != "":
+	case in.Playbook != nil:
 		task = in.Playbook.Name
+	case in.Reissue:
+		task = "write the result again"
+	default:
+		task = "answer the markup"
 	}
-	return fmt.Sprintf("%s: %.200s", subject, strings.Join(strings.Fields(cmp.Or(task, "answer the markup")), " "))
+	return fmt.Sprintf("%s: %.200s", subject, strings.Join(strings.Fields(task), " "))
 }

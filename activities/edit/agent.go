@@ -1,0 +1,49 @@
+package edit
+
+import (
+	"context"
+	"strings"
+
+	"docket/internal/conversation"
+	"docket/internal/drafting/workbench"
+	"docket/schemas"
+)
+
+// newAgent is an agent that lacks only its conversation. Its name goes into
+// workflow history, so it is never the user's or the model's word.
+func (a *Activities) newAgent(ctx context.Context, run schemas.Run, name string, setup workbench.Setup, state schemas.Ref) (schemas.Agent, error) {
+	ref, err := a.env.Store.PutJSON(ctx, setup)
+	return schemas.Agent{Name: name, Model: run.Models[0], Toolbox: ToolboxName, Setup: ref, State: state}, err
+}
+
+// ending is an agent's last reply and the edits that it gave up on, or else why it stopped short.
+type ending struct {
+	answer   string
+	refusals []string
+	short    string
+}
+
+var shortStops = map[schemas.AgentStop]string{
+	schemas.StopTurns:    "the agent reached its limit of turns (DOCKET_MAX_TURNS) before it finished",
+	schemas.StopBudget:   "the agent reached its limit of tokens (DOCKET_MAX_TOKENS) before it finished",
+	schemas.StopOverflow: "the conversation is too long for the model; lower DOCKET_WHOLE_DOCUMENT_SIZE or use a model with a larger context",
+}
+
+func (a *Activities) endingOf(ctx context.Context, agent schemas.Agent) (ending, error) {
+	if agent.Failure != nil {
+		return ending{short: a.env.Explain(ctx, *agent.Failure)}, nil
+	}
+	if short := shortStops[agent.Stop]; short != "" {
+		return ending{short: short}, nil
+	}
+	reply, err := conversation.LastReply(ctx, a.env.Store, agent.Conversation)
+	if err != nil {
+		return ending{}, err
+	}
+	messages, err := conversation.Transcript(ctx, a.env.Store, agent.Conversation)
+	end := ending{answer: strings.TrimSpace(reply.Text), refusals: workbench.Refusals(messages)}
+	if agent.Stop == schemas.StopCutOff {
+		end.answer += " [The provider cut this reply short.]"
+	}
+	return end, err
+}

@@ -1,0 +1,93 @@
+// Package edit holds the activities of the drafting job.
+package edit
+
+import (
+	"context"
+
+	"docket/activities/step"
+	"docket/internal/brief"
+	"docket/internal/conversation"
+	"docket/internal/drafting/matter"
+	"docket/internal/drafting/workbench"
+	"docket/internal/settings"
+	"docket/internal/store"
+	"docket/schemas"
+)
+
+var (
+	subAgentWidth = settings.Int("DOCKET_SUBAGENTS", 8)
+	documentWidth = settings.Int("DOCKET_PARALLEL_DOCUMENTS", 4)
+)
+
+// Activities are registered with every worker.
+type Activities struct {
+	env     *step.Env
+	cabinet *matter.Cabinet
+}
+
+// New returns the activities for one process.
+func New(env *step.Env) *Activities {
+	return &Activities{env: env, cabinet: matter.NewCabinet(env.Store)}
+}
+
+// Plan is what the workflow knows of a matter.
+type Plan struct {
+	Matter        schemas.Ref `json:"matter"`
+	Documents     int         `json:"documents"`
+	DocumentWidth int         `json:"document_width"`
+	SubAgentWidth int         `json:"sub_agent_width"`
+	// Coordinator is set when several documents share a request.
+	Coordinator *schemas.Agent `json:"coordinator,omitempty"`
+}
+
+// PrepareEdit reads the sources and plans the job.
+func (a *Activities) PrepareEdit(ctx context.Context, run schemas.Run) (Plan, error) {
+	m, err := a.cabinet.Open(ctx, run)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Documents: max(len(m.Documents), 1), DocumentWidth: documentWidth.Get(), SubAgentWidth: subAgentWidth.Get()}
+	if plan.Matter, err = a.env.Store.PutJSON(ctx, m); err == nil && len(m.Documents) > 1 && m.Request != "" {
+		plan.Coordinator, err = a.briefCoordinator(ctx, run, plan.Matter, m)
+	}
+	return plan, err
+}
+
+func (a *Activities) briefCoordinator(ctx context.Context, run schemas.Run, ref schemas.Ref, m *matter.Matter) (*schemas.Agent, error) {
+	request, err := m.CoordinatorBrief(ctx)
+	if err != nil {
+		return nil, err
+	}
+	state, err := a.env.Store.PutJSON(ctx, matter.SharedPlan{})
+	if err != nil {
+		return nil, err
+	}
+	agent, err := a.newAgent(ctx, run, "coordinator", workbench.Setup{Matter: ref, Role: workbench.Coordinator}, state)
+	if err == nil {
+		agent.Conversation, err = conversation.Start(ctx, a.env.Store, brief.CoordinatorSystem, request.String())
+	}
+	return &agent, err
+}
+
+// RecordSharedPlan adds what the coordinator settled to the matter.
+func (a *Activities) RecordSharedPlan(ctx context.Context, plan Plan, coordinator schemas.Agent) (Plan, error) {
+	m, err := a.cabinet.Get(ctx, plan.Matter)
+	if err != nil {
+		return plan, err
+	}
+	if m.Shared, err = store.GetJSON[matter.SharedPlan](ctx, a.env.Store, coordinator.State); err != nil {
+		return plan, err
+	}
+	if !m.Shared.Concluded {
+		end, err := a.endingOf(ctx, coordinator)
+		if err != nil {
+			return plan, err
+		}
+		if m.Shared.Brief = end.answer; end.short != "" {
+			m.Warnings = append(m.Warnings, "The coordinator left no brief, so check that the documents agree: "+end.short+".")
+		}
+	}
+	plan.Coordinator = nil
+	plan.Matter, err = a.env.Store.PutJSON(ctx, m)
+	return plan, err
+}
