@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,7 +16,7 @@ import (
 func TestLabSweepSurvivesAKillAndFailingCalls(t *testing.T) {
 	const concurrency, verdicts = 6, 4 * 2 * 10
 	var script labModel
-	var calls, refused, inFlight, most atomic.Int64
+	var calls, refused, inFlight, excess atomic.Int64
 	s, model := newSite(t).withModel(script.reply)
 	judges := llmtest.Start(script.reply)
 	defer judges.Close()
@@ -23,8 +25,8 @@ func TestLabSweepSurvivesAKillAndFailingCalls(t *testing.T) {
 		s.labTask(fmt.Sprint("area/task-", i), 10)
 	}
 	script.set(func(llmtest.Request, string) (llmtest.Reply, bool) {
-		if now := inFlight.Add(1); now > most.Load() {
-			most.Store(now)
+		if inFlight.Add(1) > concurrency {
+			excess.Add(1)
 		}
 		defer inFlight.Add(-1)
 		time.Sleep(30 * time.Millisecond)
@@ -40,8 +42,8 @@ func TestLabSweepSurvivesAKillAndFailingCalls(t *testing.T) {
 	first.Kill()
 	s.run(0, command...)
 	s.expectGraded("out", 8, verdicts)
-	if repeated := calls.Load() - refused.Load() - verdicts - 8; repeated > concurrency || most.Load() > concurrency {
-		t.Errorf("%d calls were repeated, and %d were in flight", repeated, most.Load())
+	if repeated := calls.Load() - refused.Load() - verdicts - 8; repeated > concurrency || excess.Load() > 0 {
+		t.Errorf("%d calls were repeated, and %d passed the bound on calls in flight", repeated, excess.Load())
 	}
 	for _, r := range model.Requests() {
 		if r.Format != "" {
@@ -131,5 +133,34 @@ func TestLabGradesTheLongestRubric(t *testing.T) {
 	s.run(0, "lab", "sweep", "tasks", "--results", "out", "--concurrency", "64")
 	if s.expectGraded("out", 1, 1114); model.Count() != 1115 {
 		t.Errorf("%d calls", model.Count())
+	}
+}
+
+func TestLabSweepGoesOnWithTheJudgeThatWasMeant(t *testing.T) {
+	var script labModel
+	s, _ := newSite(t).withModel(script.reply)
+	const tasks = 6
+	for i := range tasks {
+		s.labTask(fmt.Sprint("area/task-", i), 2)
+	}
+	script.set(func(r llmtest.Request, _ string) (llmtest.Reply, bool) {
+		return llmtest.Fail(404, "model_not_found", "no such model"), r.Model == "jugde"
+	})
+	command := strings.Fields("lab sweep tasks --results out --id typo --concurrency 1 --judge")
+	if got := s.run(1, append(command, "jugde")...); !strings.Contains(got.Stderr, "does not serve the model jugde") || script.times("") == tasks {
+		t.Fatalf("after %d agents: %s", script.times(""), got)
+	}
+	s.run(0, append(command, "judge")...)
+	s.expectGraded("out", tasks, 2*tasks)
+	if s.run(2, append(command, "another")...); script.times("") != tasks {
+		t.Errorf("%d agents were paid for", script.times(""))
+	}
+
+	// A key that the judge's endpoint refuses is found before any agent starts.
+	locked := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	defer locked.Close()
+	got := s.with("DOCKET_ENDPOINT_JUDGE_BASE_URL="+locked.URL).run(2, "lab", "sweep", "tasks")
+	if !strings.Contains(got.Stderr, "DOCKET_ENDPOINT_JUDGE_API_KEY") || script.times("") != tasks {
+		t.Error(got)
 	}
 }

@@ -112,7 +112,7 @@ func resolve(name, preferred string) (schemas.Model, error) {
 	if found < 0 {
 		return schemas.Model{}, ErrNoModel
 	}
-	price, err := priceOf(name)
+	price, err := PriceOf(name)
 	endpoint := endpoints[found]
 	return schemas.Model{Name: name, Endpoint: endpoint.URL, EndpointName: endpoint.Name, API: endpoint.api, Price: price}, err
 }

@@ -96,12 +96,14 @@ func explain(endpoint Endpoint, model schemas.Model, r refusal, err error) *Erro
 	return e
 }
 
+const unreachable = "cannot be reached"
+
 func broken(err error) string {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Sprintf("gave no reply within %s (%s)", timeout.Get(), timeout.Name)
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
-		return "cannot be reached"
+		return unreachable
 	}
 	return "gave a broken reply"
 }

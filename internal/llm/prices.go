@@ -14,8 +14,8 @@ import (
 
 var prices = settings.Text("DOCKET_PRICES", "")
 
-// priceOf looks a model up in DOCKET_PRICES: "model=input/output[/cached], ...".
-func priceOf(model string) (*schemas.TokenPrice, error) {
+// PriceOf looks a model up in DOCKET_PRICES: "model=input/output[/cached], ...".
+func PriceOf(model string) (*schemas.TokenPrice, error) {
 	var price *schemas.TokenPrice
 	for entry := range strings.SplitSeq(prices.Get(), ",") {
 		if strings.TrimSpace(entry) == "" {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"docket/internal/extract"
-	"docket/internal/lab/report"
+	"docket/internal/lab/facts"
 	"docket/internal/lab/task"
 )
 
@@ -108,19 +108,19 @@ func TestEveryDateAndSumInARubricFollowsFromItsSources(t *testing.T) {
 		sizes = append(sizes, len(rubric.Criteria))
 		texts := map[string]string{}
 		for _, c := range rubric.Criteria {
-			facts := report.Facts{}
+			known := facts.Set{}
 			for _, name := range c.Sources {
 				if texts[name] == "" {
 					texts[name] = committedText(t, folder.Dir, "documents", name)
 				}
-				facts.Add(texts[name])
+				known.Add(texts[name])
 			}
 			for _, d := range derivations {
-				if len(facts.Lacks(d.from)) == 0 {
-					facts.Add(d.result)
+				if len(known.Lacks(d.from)) == 0 {
+					known.Add(d.result)
 				}
 			}
-			if absent := facts.Lacks(c.Match); len(absent) > 0 || len(c.Sources) == 0 {
+			if absent := known.Lacks(c.Match); len(absent) > 0 || len(c.Sources) == 0 {
 				t.Errorf("%s %s: its sources do not give %s", folder.ID, c.ID, strings.Join(absent, "; "))
 			}
 		}

@@ -103,6 +103,9 @@ func (s *sweep) hear(p *panelLink, r report) {
 	s.wave.Finished += r.Finished - p.heard.Finished
 	s.busy -= r.Released - p.heard.Released
 	p.heard, s.changed = r, true
+	if r.Failure != nil {
+		s.fail(step.Fail(*r.Failure))
+	}
 }
 
 // sit runs a panel, and then puts what it did not finish back in the backlog.
@@ -115,9 +118,6 @@ func (s *sweep) sit(ctx workflow.Context, p *panelLink, first opening) error {
 	s.panels = without(s.panels, p)
 	unseen := slices.DeleteFunc(p.given, func(g ledger.Grading) bool { return slices.Contains(end.Seen, g.Run) })
 	s.backlog = slices.Concat(end.Left, unseen, s.backlog)
-	if end.Failure != nil {
-		return step.Fail(*end.Failure)
-	}
 	return err
 }
 

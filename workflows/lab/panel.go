@@ -40,6 +40,8 @@ type report struct {
 	Usage    schemas.Usage      `json:"usage,omitzero"`
 	// Closed is set once the panel will start no more calls.
 	Closed bool `json:"closed,omitempty"`
+	// Failure stops the sweep. It comes with the slots that it frees, or they would go to new agents.
+	Failure *schemas.Failure `json:"failure,omitempty"`
 }
 
 type opening struct {
@@ -51,9 +53,8 @@ type opening struct {
 type closing struct {
 	Report report `json:"report"`
 	// Seen are the runs that reached the panel, and Left is what it did not ask of them.
-	Seen    []int            `json:"seen"`
-	Left    []ledger.Grading `json:"left,omitempty"`
-	Failure *schemas.Failure `json:"failure,omitempty"`
+	Seen []int            `json:"seen"`
+	Left []ledger.Grading `json:"left,omitempty"`
 }
 
 // panel asks the judges about many runs, one activity for each criterion and
@@ -91,7 +92,7 @@ func panelWorkflow(ctx workflow.Context, run schemas.Run, first opening) (closin
 		for l := (loan{}); loans.ReceiveAsync(&l); l = (loan{}) {
 			p.accept(l)
 		}
-		if p.Failure != nil || ctx.Err() != nil || p.share.usedBy(p.Report.Usage) || crowded(ctx) {
+		if p.Report.Failure != nil || ctx.Err() != nil || p.share.usedBy(p.Report.Usage) || crowded(ctx) {
 			p.Report.Closed = true
 		}
 		p.askMore(ctx)
@@ -164,7 +165,7 @@ func (p *panel) ask(ctx workflow.Context, g *grading, q ledger.Question) {
 	}
 	p.Report.Answered++
 	if p.outages.fatal(failure) {
-		p.Failure = cmp.Or(p.Failure, failure)
+		p.Report.Failure = cmp.Or(p.Report.Failure, failure)
 	}
 }
 
@@ -185,7 +186,7 @@ func (p *panel) scoreFinished(ctx workflow.Context) {
 		scoring := ledger.Scoring{Run: g.Run, Sheet: g.Sheet, At: workflow.Now(ctx), AllAsked: whole}
 		p.start(lasting(ctx), func(ctx workflow.Context) {
 			if _, err := job.Step[any](ctx, p.job, runName("Score", g.Run), activities.LabScore, p.job.Run, scoring, g.failure); err != nil {
-				p.Failure = cmp.Or(p.Failure, new(step.FailureOf(err)))
+				p.Report.Failure = cmp.Or(p.Report.Failure, new(step.FailureOf(err)))
 			} else if whole {
 				p.Report.Finished++
 			}

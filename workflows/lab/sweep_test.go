@@ -34,6 +34,9 @@ type world struct {
 	calls, inFlight, mostInFlight int
 	busy, elapsed                 time.Duration
 	waves                         int
+	// judgeFailed is set once a judge has failed, and lateAgents counts the agents that started afterwards.
+	judgeFailed bool
+	lateAgents  int
 }
 
 type inbound struct {
@@ -75,6 +78,7 @@ func (w *world) do(ctx workflow.Context, name string, args []any) (any, error) {
 		return w.collect(args[1].(ledger.Next).Index), nil
 	case "LabJudge":
 		if w.call(ctx); w.judgeFailure != "" {
+			w.judgeFailed = true
 			return nil, step.Fail(schemas.Failure{Kind: w.judgeFailure, Message: "no judge"})
 		}
 		q := args[1].(ledger.Question)
@@ -82,6 +86,7 @@ func (w *world) do(ctx workflow.Context, name string, args []any) (any, error) {
 		return oneCall, nil
 	case "LabScore":
 		scoring := args[1].(ledger.Scoring)
+		_ = workflow.Sleep(ctx, time.Millisecond) // no test here cancels
 		w.scored[scoring.Run] = scoring.AllAsked
 	case "LabSumUp":
 		if len(w.answered) < w.runs*w.criteria {
@@ -114,6 +119,9 @@ func (w *world) think(ctx workflow.Context, a schemas.Agent) turn.Thought {
 	if a.MaxTokens > 0 && a.Usage.Tokens() >= a.MaxTokens {
 		a.Stop = schemas.StopBudget
 		return turn.Thought{Agent: a}
+	}
+	if w.judgeFailed && a.Turns == 0 {
+		w.lateAgents++
 	}
 	w.call(ctx)
 	a.Usage.Add(oneCall)
@@ -217,5 +225,12 @@ func TestASweepStopsWhenNoJudgeCanAnswer(t *testing.T) {
 		if _, err := w.sweep(schemas.JobLimits{Concurrency: 4}, nil); err == nil || step.FailureOf(err).Kind != kind || w.calls > most {
 			t.Errorf("%s: %d calls, %v", kind, w.calls, err)
 		}
+	}
+}
+
+func TestNoAgentStartsOnceAJudgeHasFailedForGood(t *testing.T) {
+	w := &world{runs: 25, criteria: 50, turns: 3, judgeFailure: schemas.FailAccess}
+	if _, err := w.sweep(schemas.JobLimits{Concurrency: 4}, nil); err == nil || w.lateAgents > 0 {
+		t.Errorf("%d agents were started for nothing: %v", w.lateAgents, err)
 	}
 }

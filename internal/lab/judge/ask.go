@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"docket/internal/fence"
@@ -47,16 +48,47 @@ func Request(title, view string, c schemas.Criterion, again bool) llm.Request {
 	}
 }
 
-// Parse reads a reply. Only a reply that is one JSON object counts: a verdict
-// found inside prose could be one that the judge was quoting from the deliverable.
-func Parse(reply llm.Reply) Verdict {
-	if thought, ok := strings.CutPrefix(strings.TrimSpace(reply.Text), "<think>"); ok {
-		_, reply.Text, _ = strings.Cut(thought, "</think>")
+var (
+	verdictKey = regexp.MustCompile(`(?i)"verdict"\s*:`)
+	// objectStart is a brace that opens a line, or a code fence.
+	objectStart = regexp.MustCompile("(?m)^[ \t]*(?:```\\w*[ \t]*)?\\{")
+	onlyFence   = regexp.MustCompile("^\\s*(?:```\\w*\\s*(?:```)?)?\\s*$")
+)
+
+// Parse reads the reply to a request about a view. It must hold exactly one
+// verdict, as a JSON object. Servers that ignore the schema put prose around
+// that, which is forgiven unless the judge could be quoting the view.
+func Parse(reply llm.Reply, view string) Verdict {
+	text := strings.TrimSpace(reply.Text)
+	if thought, ok := strings.CutPrefix(text, "<think>"); ok {
+		_, text, _ = strings.Cut(thought, "</think>")
 	}
-	var v Verdict
-	err := reply.Decode(&v)
-	if v.Verdict = strings.ToLower(strings.TrimSpace(v.Verdict)); err != nil || !v.Decided() {
-		return Verdict{result.Error, fmt.Sprintf("The judge's reply was not a verdict: %.300q", reply.Text)}
+	v, alone := verdictIn(text)
+	if !v.Decided() || len(verdictKey.FindAllString(text, 2)) != 1 || !alone && (reply.CutOff || verdictKey.MatchString(view)) {
+		return Verdict{result.Error, fmt.Sprintf("The judge's reply was not a verdict: %.300q", text)}
 	}
 	return v
+}
+
+// verdictIn decodes the first object that opens a line, and reports whether it is all that the text says.
+func verdictIn(text string) (v Verdict, alone bool) {
+	at := objectStart.FindStringIndex(text)
+	if at == nil {
+		return v, false
+	}
+	var object struct {
+		Verdict   string
+		Reasoning json.RawMessage
+	}
+	start := at[1] - 1
+	decoder := json.NewDecoder(strings.NewReader(text[start:]))
+	if decoder.Decode(&object) != nil {
+		return v, false
+	}
+	v.Verdict = strings.ToLower(strings.TrimSpace(object.Verdict))
+	if json.Unmarshal(object.Reasoning, &v.Reasoning) != nil {
+		v.Reasoning = string(object.Reasoning) // a list of points, say
+	}
+	around := text[:start] + text[start+int(decoder.InputOffset()):]
+	return v, onlyFence.MatchString(around)
 }

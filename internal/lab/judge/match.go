@@ -1,11 +1,14 @@
 package judge
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"docket/internal/lab/result"
+	"docket/internal/lab/task"
 )
 
 // A rule scores how well a file stands for a deliverable; zero is not at all.
@@ -31,7 +34,10 @@ func Match(expected, output []string) []result.Match {
 	for i, want := range expected {
 		matches[i] = result.Match{Expected: want, How: "missing"}
 	}
-	free := slices.Sorted(slices.Values(output))
+	// Of files that fit equally the shallowest wins, since drafts and sources tend to be in subfolders.
+	free := slices.SortedFunc(slices.Values(output), func(a, b string) int {
+		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
+	})
 	for _, r := range rules {
 		for m, f := r.best(matches, free); m >= 0; m, f = r.best(matches, free) {
 			matches[m].File, matches[m].How = free[f], r.how
@@ -72,7 +78,7 @@ func stem(name string) string {
 
 func sharedWords(a, b string) (shared int) {
 	words := func(name string) []string {
-		all := strings.FieldsFunc(stem(name), func(r rune) bool { return r == '-' || r == '_' || r == ' ' })
+		all := strings.FieldsFunc(stem(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		return slices.Compact(slices.Sorted(slices.Values(all)))
 	}
 	for _, word := range words(a) {
@@ -92,7 +98,7 @@ func count(ok bool) int {
 func isWorkProduct(name string) bool {
 	litter := []string{"node_modules", "__pycache__", "venv", "site-packages", "package-lock.json"}
 	for element := range strings.SplitSeq(name, "/") {
-		if slices.Contains(litter, element) || strings.HasPrefix(element, ".") || strings.HasPrefix(element, "~$") {
+		if slices.Contains(litter, element) || strings.HasPrefix(element, ".") || task.IsLitter(element) {
 			return false
 		}
 	}

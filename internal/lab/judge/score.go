@@ -66,12 +66,13 @@ var standardJudges = []string{"claude-sonnet-4-6", "gpt-5.5"}
 func combine(all []result.Scores) result.Dual {
 	first := all[0]
 	dual := result.Dual{
-		RunID: first.RunID, Task: first.Task, ScoredAt: first.ScoredAt, JudgeProfile: "custom-dual",
+		RunID: first.RunID, Task: first.Task, JudgeProfile: "custom-dual",
 		PerJudge: map[string]result.Scores{}, Disagreements: []string{},
 	}
 	passed, allPassed := 0, 0
 	for _, scores := range all {
 		dual.Judges, dual.PerJudge[scores.JudgeModel] = append(dual.Judges, scores.JudgeModel), scores
+		dual.ScoredAt = max(dual.ScoredAt, scores.ScoredAt)
 		passed, allPassed = passed+scores.NPassed, allPassed+count(scores.AllPass)
 	}
 	dual.DualCriterionPass = float64(passed) / float64(len(all)*first.NCriteria)

@@ -109,15 +109,16 @@ func metricsOf(p Planned, stint Stint, ended time.Time) result.Metrics {
 	usage, reason := stint.Agent.Usage, finishReason(stint.Agent.Stop)
 	return result.Metrics{
 		Model: p.Model.Name, Task: p.Task.ID, RunID: p.RunID, TurnCount: stint.Agent.Turns,
-		InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, TotalTokens: usage.Tokens(), CostUSD: costOf(usage),
+		InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, TotalTokens: usage.Tokens(), CostUSD: costOf(usage, p.Model),
 		WallClockSeconds: math.Round(stint.Seconds*100) / 100, CompletedAt: result.Timestamp(ended), FinishReason: reason,
 		FinishedCleanly: reason == result.FinishTool || reason == result.NoToolCalls || reason == result.CommandExited,
 	}
 }
 
-// costOf is nil unless every call had a price.
-func costOf(usage schemas.Usage) *float64 {
-	if usage.UnpricedCalls > 0 {
+// costOf is nil unless every call had a price. A model with no price that made
+// no call has none either, or a report would give that zero as its cost.
+func costOf(usage schemas.Usage, model schemas.Model) *float64 {
+	if usage.UnpricedCalls > 0 || usage.Calls == 0 && model.Price == nil {
 		return nil
 	}
 	return &usage.CostUSD
@@ -136,13 +137,13 @@ func transcript(messages []llm.Message) (entries []result.Entry, done []llm.Call
 				entry.Text = &message.Text
 			}
 			for _, call := range message.Calls {
-				calls[call.ID], entry.ToolCalls = call, append(entry.ToolCalls, result.ToolCall{ID: call.ID, Name: call.Name, Arguments: call.Arguments})
+				calls[call.ID], entry.ToolCalls = call, append(entry.ToolCalls, result.ToolCall{ID: call.ID, Name: call.Name, Arguments: result.Arguments(call.Arguments)})
 			}
 			entries = append(entries, entry)
 		case llm.ToolResult:
 			call := calls[message.CallID]
 			entries = append(entries, result.Entry{
-				Turn: turn, Role: "tool", ToolName: call.Name, ToolCallID: call.ID, Arguments: call.Arguments,
+				Turn: turn, Role: "tool", ToolName: call.Name, ToolCallID: call.ID, Arguments: result.Arguments(call.Arguments),
 				Result: message.Text, ResultPreview: fmt.Sprintf("%.*s", previewLength, message.Text),
 			})
 			if !strings.HasPrefix(message.Text, "Error: ") {

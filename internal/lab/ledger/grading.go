@@ -3,8 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"docket/internal/lab/judge"
@@ -122,85 +120,4 @@ func (l *Ledger) verdicts(ctx context.Context, index, j int, sheet judge.Sheet) 
 		known.verdicts = append(known.verdicts, cmp.Or(item.Settled, earlier[item.ID], answers[i].Verdict))
 	}
 	return known, err
-}
-
-// Scoring asks for a run's score files to be written from the verdicts so far.
-type Scoring struct {
-	Run   int         `json:"run"`
-	Sheet schemas.Ref `json:"sheet"`
-	At    time.Time   `json:"at"`
-	// AllAsked is set when nothing more will be asked in this attempt of the job.
-	AllAsked bool `json:"all_asked,omitempty"`
-}
-
-// Score writes a run's score files. The cause, if any, is why some calls to a judge got no reply.
-func (l *Ledger) Score(ctx context.Context, s Scoring, cause string) error {
-	r, err := l.Record(ctx, s.Run)
-	if err != nil {
-		return err
-	}
-	sheet, err := store.GetJSON[judge.Sheet](ctx, l.Store, s.Sheet)
-	if err != nil {
-		return err
-	}
-	metrics, err := store.GetJSON[result.Metrics](ctx, l.Store, r.Metrics)
-	if err != nil {
-		return err
-	}
-	r.Scores, r.Error, r.JudgeUsage, r.Passed = nil, "", schemas.Usage{}, map[string]int{}
-	var all []result.Scores
-	for j := l.firstJudge(); j < len(l.Run.Models); j++ {
-		known, err := l.verdicts(ctx, s.Run, j, sheet)
-		if err != nil {
-			return err
-		}
-		known.explain(cause)
-		planned := l.Planned(s.Run)
-		scores := known.withEarlier(sheet.Score(l.Run.Models[j].Name, known.verdicts, planned.RunID, planned.Task.ID, metrics, s.At))
-		if i := slices.IndexFunc(known.verdicts, func(v judge.Verdict) bool { return !v.Decided() }); i >= 0 {
-			r.Error = sheet.Items[i].ID + ": " + known.verdicts[i].Reasoning
-		}
-		all, r.Passed[scores.JudgeModel] = append(all, scores), scores.NPassed
-		r.JudgeUsage.Add(known.usage)
-	}
-	if r.Error != "" {
-		if r.Passed = nil; s.AllAsked {
-			r.GaveUp = l.Run.Attempt
-		}
-	}
-	w, files := writer{ctx: ctx, ledger: l}, judge.Files(all)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		r.Scores = append(r.Scores, w.file(name, files[name]))
-	}
-	if w.err != nil {
-		return w.err
-	}
-	return l.save(ctx, s.Run, r)
-}
-
-// explain turns each verdict that is absent into an error.
-func (known judged) explain(cause string) {
-	for i, v := range known.verdicts {
-		if v.Verdict == "" {
-			known.verdicts[i] = judge.Verdict{Verdict: result.Error, Reasoning: "The judge gave no verdict: " + cmp.Or(cause, "it has not been asked yet")}
-		}
-	}
-}
-
-// withEarlier adds what the judge cost, in this job and the earlier one. Scores that were complete stay as they were.
-func (known judged) withEarlier(scores result.Scores) result.Scores {
-	if known.earlier.Complete() {
-		return known.earlier
-	}
-	usage := known.usage
-	if before := known.earlier.JudgeCost; before != nil {
-		usage.Add(schemas.Usage{InputTokens: before.InputTokens, OutputTokens: before.OutputTokens})
-		if before.CostUSD == nil {
-			usage.UnpricedCalls++
-		} else {
-			usage.CostUSD += *before.CostUSD
-		}
-	}
-	scores.JudgeCost = &result.JudgeCost{InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, CostUSD: costOf(usage)}
-	return scores
 }

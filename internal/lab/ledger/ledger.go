@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"time"
 
@@ -102,6 +103,10 @@ type Record struct {
 	// Files are the agent's files in the run's folder, and Scores the judges'.
 	Files  schemas.Ref    `json:"files,omitempty"`
 	Scores []schemas.File `json:"scores,omitempty"`
+	// Withdrawn are score files that the job wrote earlier, and that others have replaced.
+	Withdrawn []schemas.File `json:"withdrawn,omitempty"`
+	// Given counts the verdicts from each judge that there was something to ask.
+	Given map[string]int `json:"given,omitempty"`
 	// Passed is set once every judge has given every verdict.
 	Passed     map[string]int `json:"passed,omitempty"`
 	JudgeUsage schemas.Usage  `json:"judge_usage,omitzero"`
@@ -115,6 +120,14 @@ type Stint struct {
 	Agent   schemas.Agent `json:"agent"`
 	Started time.Time     `json:"started,omitzero"`
 	Seconds float64       `json:"seconds,omitempty"`
+}
+
+// graded reports whether a run has every verdict. One judge may have taken another's place since it was scored.
+func (l *Ledger) graded(r Record) bool {
+	return r.Passed != nil && !slices.ContainsFunc(l.Judges(), func(judge schemas.Model) bool {
+		_, ok := r.Passed[judge.Name]
+		return !ok
+	})
 }
 
 func (l *Ledger) recordsFolder() string { return store.JobFolder(l.Job) + "runs/" }
@@ -159,7 +172,7 @@ func (l *Ledger) Result(ctx context.Context) (schemas.LabResult, error) {
 			State: schemas.LabPending, FinishReason: r.FinishReason, Passed: r.Passed, Error: r.Error,
 		}
 		switch {
-		case r.Passed != nil:
+		case l.graded(r):
 			run.State = schemas.LabGraded
 		case r.Output != "":
 			run.State = schemas.LabUngraded

@@ -53,7 +53,7 @@ func (l *Ledger) Survey(ctx context.Context, size int) (Wave, error) {
 		wave.Usage.Add(r.Stint.Agent.Usage)
 		wave.Usage.Add(r.JudgeUsage)
 		switch {
-		case r.Passed != nil || r.Output != "" && verdicts == 0 || r.GaveUp == l.Run.Attempt:
+		case l.graded(r) || r.Output != "" && verdicts == 0 || r.GaveUp == l.Run.Attempt:
 			wave.Done += agents + verdicts
 			wave.Finished++
 			continue

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"docket/internal/lab/judge"
 	"docket/internal/lab/result"
@@ -70,7 +70,7 @@ func Answer(ctx context.Context, s *store.Store, run schemas.Run, q Question, as
 		reply, err := ask(fmt.Sprintf("verdict/%d/%d/%d", q.Run, q.Item, a.Asks), request)
 		if refusal, ok := errors.AsType[*llm.Error](err); ok && (refusal.Kind == schemas.FailRequest || refusal.Kind == schemas.FailOverflow) {
 			a.Verdict = judge.Verdict{Verdict: result.Error, Reasoning: "The judge gave no verdict: " + refusal.Error()}
-			if plain || !refusesSchema(refusal) {
+			if plain || !schemaWords.MatchString(refusal.Detail) {
 				break
 			}
 			plain = true
@@ -80,13 +80,11 @@ func Answer(ctx context.Context, s *store.Store, run schemas.Run, q Question, as
 			return schemas.Usage{}, err
 		}
 		a.Spent.Add(reply.Usage)
-		a.Verdict = judge.Parse(reply)
+		a.Verdict = judge.Parse(reply, string(view))
 	}
 	a.Usage.Add(a.Spent)
 	return a.Spent, s.SetRecord(ctx, q.key(run.Job), a)
 }
 
-// refusesSchema reports whether the server has no structured output.
-func refusesSchema(refusal *llm.Error) bool {
-	return strings.Contains(refusal.Detail, "response_format") || strings.Contains(refusal.Detail, "json_schema")
-}
+// schemaWords are in the refusal of a server that has no structured output.
+var schemaWords = regexp.MustCompile(`(?i)response[ _]format|json[ _]schema|text\.format|structured[ _]output`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"docket/internal/extract"
@@ -20,19 +21,12 @@ func finish(ctx context.Context, m *Matter, args finishArgs) (string, error) {
 	for _, f := range m.State.Output() {
 		have = append(have, f.Name)
 	}
-	checked := map[string]bool{}
-	for _, given := range append(args.Deliverables, m.Setup.Deliverables...) {
-		name, err := m.target(given)
-		if err == nil && checked[name] {
-			continue
-		}
-		if checked[name] = true; err == nil {
-			err = m.checkDeliverable(ctx, name)
-		}
+	for _, given := range slices.Concat(args.Deliverables, m.Setup.Deliverables) {
+		err := m.checkDeliverable(ctx, given)
 		if fault.IsOutage(err) {
 			return "", err
 		}
-		if err != nil {
+		if err != nil && !slices.Contains(faults, err.Error()) {
 			faults = append(faults, err.Error())
 		}
 	}
@@ -40,13 +34,18 @@ func finish(ctx context.Context, m *Matter, args finishArgs) (string, error) {
 		faults = append(faults, "the work product must be saved as a file")
 	}
 	if len(faults) > 0 {
-		return "", fmt.Errorf("not finished: %s. The output folder holds: %.2000s", strings.Join(faults, "; "), cmp.Or(strings.Join(have, ", "), "nothing"))
+		return "", fmt.Errorf("not finished: %s. The output folder holds: %.2000s. If a deliverable cannot be made, say so in a reply with no tool call",
+			strings.Join(faults, "; "), cmp.Or(strings.Join(have, ", "), "nothing"))
 	}
 	m.Finished = true
 	return "Finished.", nil
 }
 
-func (m *Matter) checkDeliverable(ctx context.Context, name string) error {
+func (m *Matter) checkDeliverable(ctx context.Context, given string) error {
+	name, err := m.target(given)
+	if err != nil {
+		return err
+	}
 	f, ok := m.file(name)
 	switch {
 	case !strings.HasPrefix(name, outputDir):

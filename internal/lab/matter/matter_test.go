@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"docket/internal/docx/compose"
+	"docket/internal/lab/labtest"
 	"docket/internal/lab/result"
 	"docket/internal/llm"
 	"docket/internal/sandbox"
@@ -29,32 +30,25 @@ type session struct {
 	setup, state schemas.Ref
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func start(t *testing.T, box sandbox.Sandbox, documents map[string]string) *session {
-	s := must(store.OpenFolder(t.Context(), t.TempDir()))
+	s := labtest.Must(store.OpenFolder(t.Context(), t.TempDir()))
 	var list []schemas.File
 	stored := map[string]schemas.Ref{}
 	for name, text := range documents {
 		if stored[text] == "" {
 			data := []byte(text)
 			if strings.HasSuffix(name, ".docx") {
-				data = must(compose.Markdown(data, compose.Options{}))
+				data = labtest.Must(compose.Markdown(data, compose.Options{}))
 			}
-			stored[text] = must(s.Put(t.Context(), data))
+			stored[text] = labtest.Must(s.Put(t.Context(), data))
 		}
 		list = append(list, schemas.File{Name: name, Ref: stored[text]})
 	}
 	setup := Setup{
-		Documents: must(s.PutJSON(t.Context(), list)), Deliverables: []string{"memo.docx"},
+		Documents: labtest.Must(s.PutJSON(t.Context(), list)), Deliverables: []string{"memo.docx"},
 		Sandbox: box, ShellTimeout: time.Minute, Date: time.Date(2030, 1, 2, 0, 0, 0, 0, time.UTC),
 	}
-	return &session{t: t, host: Host{s, NewScratch(filepath.Join(t.TempDir(), "scratch")), "job"}, setup: must(s.PutJSON(t.Context(), setup))}
+	return &session{t: t, host: Host{s, NewScratch(filepath.Join(t.TempDir(), "scratch")), "job"}, setup: labtest.Must(s.PutJSON(t.Context(), setup))}
 }
 
 var lease = map[string]string{
@@ -64,17 +58,17 @@ var lease = map[string]string{
 
 func closed(t *testing.T) *session { return start(t, sandbox.Sandbox{Kind: sandbox.None}, lease) }
 
-func (s *session) open() *Matter { return must(Open(s.t.Context(), s.host, s.setup, s.state)) }
+func (s *session) open() *Matter { return labtest.Must(Open(s.t.Context(), s.host, s.setup, s.state)) }
 
 // call checks that the result, or the refusal after "Error: ", has each of want.
 func (s *session) call(name string, arguments args, want ...string) string {
 	s.t.Helper()
 	m := s.open()
-	got, err := m.Setup.Tools().Call(s.t.Context(), m, name, must(json.Marshal(arguments)))
+	got, err := m.Setup.Tools().Call(s.t.Context(), m, name, labtest.Must(json.Marshal(arguments)))
 	if err != nil {
 		got = "Error: " + err.Error()
 	} else {
-		s.state = must(m.Save(s.t.Context()))
+		s.state = labtest.Must(m.Save(s.t.Context()))
 	}
 	if len(want) == 0 && err != nil {
 		s.t.Errorf("%s %v: %s", name, arguments, got)
@@ -108,10 +102,22 @@ func TestToolsSeeInsideDocuments(t *testing.T) {
 	}
 }
 
+func TestANameIsFoundAsAModelSpellsIt(t *testing.T) {
+	s := start(t, sandbox.Sandbox{Kind: sandbox.None}, map[string]string{"Deal/Socie\u0301te\u0301\u00a0A.txt": "bylaws", "a.txt": "1", "A.TXT": "2"})
+	for _, path := range []string{"Deal/Société A.txt", `documents\deal\société a.txt`} {
+		s.call("read", args{"file_path": path}, "bylaws")
+	}
+	s.call("read", args{"file_path": "A.txt"}, "Error")
+	for _, pattern := range []string{"**/Société*", "Deal/", "/workspace/documents/Deal"} {
+		s.call("glob", args{"pattern": pattern}, "1 of the")
+	}
+	s.call("glob", args{"pattern": "."}, "3 of the")
+}
+
 func TestNoPathLeavesTheMatter(t *testing.T) {
 	s := closed(t)
 	outside := filepath.Join(t.TempDir(), "task.json")
-	must(0, os.WriteFile(outside, []byte("rubric"), 0o600))
+	labtest.Check(t, os.WriteFile(outside, []byte("rubric"), 0o600))
 	for _, path := range []string{outside, "../task.json", "documents/../../task.json", "/workspace/../task.json", "task.json", `..\task.json`} {
 		s.call("read", args{"file_path": path}, "Error")
 		s.call("edit", args{"file_path": path, "old_string": "rubric", "new_string": "x"}, "Error")
@@ -141,6 +147,7 @@ func TestResultsArePagedWithTheirTotals(t *testing.T) {
 func TestWriteEditAndFinish(t *testing.T) {
 	s := closed(t)
 	s.call("finish", nil, "output/memo.docx does not exist", "holds: nothing")
+	s.call("write", args{"file_path": "/tmp/memo.docx", "content": "x"}, "will not be reviewed there")
 	s.call("write", args{"file_path": "Memo final.docx", "content": "x"})
 	s.call("finish", args{"deliverables": []string{"Memo final.docx"}}, "memo.docx does not exist", "holds: Memo final.docx")
 	s.call("write", args{"file_path": "output/memo.docx", "content": "# Memo\n\nRent is **low**. Rent is due."}, "Wrote output/memo.docx")
@@ -152,7 +159,7 @@ func TestWriteEditAndFinish(t *testing.T) {
 	s.call("write", args{"file_path": "memo.pdf", "content": "x"}, "would not open")
 	s.call("finish", args{"deliverables": []string{"annex.md"}}, "annex.md does not exist")
 	s.call("finish", args{"summary": "Done.", "deliverables": []string{"/workspace/output/memo.docx"}}, "Finished")
-	if data := must(s.open().Contents(t.Context(), "output/memo.docx")); !strings.HasPrefix(string(data), "PK") {
+	if data := labtest.Must(s.open().Contents(t.Context(), "output/memo.docx")); !strings.HasPrefix(string(data), "PK") {
 		t.Error("the memo is not a Word file")
 	}
 }
@@ -212,29 +219,29 @@ func TestShellSharesTheWorkspace(t *testing.T) {
 	t.Setenv(maxWorkspaceFiles.Name, "20")
 	s.call("bash", args{"command": "rm output/list.txt; touch $(seq 30)"}, "changes were not kept")
 	s.call("read", args{"file_path": "list.txt"}, "lease.docx")
-	if left := must(os.ReadDir(s.host.Scratch.dir)); len(left) > 0 {
+	if left := labtest.Must(os.ReadDir(s.host.Scratch.dir)); len(left) > 0 {
 		t.Errorf("%v was left on disk", left)
 	}
 }
 
 func TestNoLinkLeavesTheMatter(t *testing.T) {
 	s, outside := withShell(t), t.TempDir()
-	must(0, os.WriteFile(filepath.Join(outside, "task.json"), []byte("rubric"), 0o600))
+	labtest.Check(t, os.WriteFile(filepath.Join(outside, "task.json"), []byte("rubric"), 0o600))
 	s.call("bash", args{"command": fmt.Sprintf("ln -s %[1]s/task.json a.txt; mkfifo pipe; rmdir output; ln -s %[1]s output", outside)}, "3 links")
 	s.call("grep", args{"pattern": "rubric"}, "0 lines match, in 0 of the 2 files")
 	s.call("bash", args{"command": "echo x > output/x; ls output"}, "x")
-	if entries := must(os.ReadDir(outside)); len(entries) != 1 {
+	if entries := labtest.Must(os.ReadDir(outside)); len(entries) != 1 {
 		t.Errorf("the folder outside holds %v", entries)
 	}
 }
 
 func TestScratchRemovesWhatAKilledProcessLeft(t *testing.T) {
 	dir := t.TempDir()
-	live := must(NewScratch(dir).newFolder())
+	live := labtest.Must(NewScratch(dir).newFolder())
 	defer live.remove()
-	must(0, os.MkdirAll(filepath.Join(dir, "abandoned", "documents"), 0o700))
-	must(NewScratch(dir).newFolder()).remove()
-	if left := must(filepath.Glob(filepath.Join(dir, "*"))); !slices.Equal(left, []string{live.path, live.path + lockSuffix}) {
+	labtest.Check(t, os.MkdirAll(filepath.Join(dir, "abandoned", "documents"), 0o700))
+	labtest.Must(NewScratch(dir).newFolder()).remove()
+	if left := labtest.Must(filepath.Glob(filepath.Join(dir, "*"))); !slices.Equal(left, []string{live.path, live.path + lockSuffix}) {
 		t.Errorf("left %v", left)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"docket/internal/sandbox"
 	"docket/internal/suggest"
 )
@@ -50,7 +52,19 @@ func (m *Matter) find(given string) (File, error) {
 	if slices.ContainsFunc(names, m.isFolder) {
 		return File{}, fmt.Errorf("%.200q is a folder; list it with glob", given)
 	}
+	for i, name := range names {
+		names[i] = loosely(name)
+	}
+	if alike := slices.DeleteFunc(m.all(), func(f File) bool { return !slices.Contains(names, loosely(f.Name)) }); len(alike) == 1 {
+		return alike[0], nil
+	}
 	return File{}, m.absent(given)
+}
+
+// loosely is a name without what a model cannot see or easily slips on: the way
+// that macOS stores accents, no-break spaces, case, and backslashes for slashes.
+func loosely(name string) string {
+	return strings.ToLower(norm.NFKC.String(strings.ReplaceAll(name, `\`, "/")))
 }
 
 // absent is the refusal for a file that does not exist, with the nearest that do.

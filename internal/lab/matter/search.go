@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/unicode/norm"
 
 	"docket/internal/fault"
 	"docket/internal/tool"
@@ -57,19 +58,23 @@ func (m *Matter) matching(folder, pattern string, anyDepth bool) ([]File, error)
 	if err != nil {
 		return nil, err
 	}
-	if pattern = names[0]; len(names) == 1 {
+	pattern = names[0]
+	if slices.ContainsFunc(names, m.isFolder) {
+		pattern = path.Join(pattern, "**")
+	}
+	if len(names) == 1 {
 		roots = []string{""}
 	} else if anyDepth {
 		pattern = "**/" + pattern
 	}
-	matcher, err := regexp.Compile("(?is)^" + globExpression(pattern) + "$")
+	matcher, err := regexp.Compile("(?is)^" + globExpression(norm.NFC.String(pattern)) + "$")
 	if err != nil {
 		return nil, fmt.Errorf("the pattern %.200q is malformed", pattern)
 	}
 	return slices.DeleteFunc(m.all(), func(f File) bool {
 		return !slices.ContainsFunc(roots, func(root string) bool {
 			rest, ok := strings.CutPrefix(f.Name, root)
-			return ok && (rest == pattern || matcher.MatchString(rest))
+			return ok && (rest == pattern || matcher.MatchString(norm.NFC.String(rest)))
 		})
 	}), nil
 }

@@ -40,7 +40,7 @@ func writeWorkbook(ctx context.Context, m *Matter, args workbookArgs) (string, e
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Wrote %s with %d sheets.", shown(name), len(args.Sheets)), m.put(ctx, File{}, name, data)
+	return fmt.Sprintf("Wrote %s with %d sheets.%s", shown(name), len(args.Sheets), m.misplaced(name)), m.put(ctx, File{}, name, data)
 }
 
 func workbook(sheets []sheet) ([]byte, error) {

@@ -39,7 +39,17 @@ func write(ctx context.Context, m *Matter, args writeArgs) (string, error) {
 	if err := m.writeText(ctx, name, text); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Wrote %s from %d characters.", shown(name), utf8.RuneCountInString(text)), nil
+	return fmt.Sprintf("Wrote %s from %d characters.%s", shown(name), utf8.RuneCountInString(text), m.misplaced(name)), nil
+}
+
+// misplaced warns of a deliverable outside the output folder, since an agent may end without calling finish.
+func (m *Matter) misplaced(name string) string {
+	for _, deliverable := range m.Setup.Deliverables {
+		if path.Base(deliverable) == path.Base(name) && !strings.HasPrefix(name, outputDir) {
+			return fmt.Sprintf(" It will not be reviewed there: the deliverable is %s%s.", outputDir, deliverable)
+		}
+	}
+	return ""
 }
 
 // writeText writes a file of the kind that its name says.

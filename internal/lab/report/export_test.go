@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"docket/internal/lab/labtest"
 	"docket/internal/lab/report/reporttest"
 )
 
@@ -20,21 +21,21 @@ func TestARewardIsTheShareOfJudgesThatPass(t *testing.T) {
 
 func TestASubmissionUnpacksToTheSameReport(t *testing.T) {
 	dir := folder(t, run("a/x", "m", 1, "pf"), run("a/x", "n", 1, "pp"), run("a/x", "o", 1, "pp", "pp"))
-	check(t, reporttest.Expect(dir, nil, run("a/x", "m", 2)))
-	s := must(read(dir).Submission())
+	labtest.Check(t, reporttest.Expect(dir, nil, run("a/x", "m", 2)))
+	s := labtest.Must(read(dir).Submission())
 	entries := s.Manifest.Entries
 	if s.Manifest.Complete || entries[0].Comparable != entries[1].Comparable || entries[0].Comparable == entries[2].Comparable {
 		t.Errorf("%+v", s.Manifest)
 	}
 	same(t, "the deliverable's hash", s.Runs[0].Files["output/memo.md"], digest([]byte("because")))
-	packed, unpacked := must(s.Zip()), t.TempDir()
-	check(t, os.CopyFS(unpacked, must(zip.NewReader(bytes.NewReader(packed), int64(len(packed))))))
+	packed, unpacked := labtest.Must(s.Zip()), t.TempDir()
+	labtest.Check(t, os.CopyFS(unpacked, labtest.Must(zip.NewReader(bytes.NewReader(packed), int64(len(packed))))))
 	same(t, "headline", read(filepath.Join(unpacked, "results")).Report().Headline(), read(dir).Report().Headline())
 }
 
 func TestALinkInTheOutputIsNeverFollowed(t *testing.T) {
 	r, secret := read(folder(t, run("a/x", "m", 1, "p"))).Runs[0], filepath.Join(t.TempDir(), "secret.txt")
-	check(t, os.WriteFile(secret, []byte("secret"), 0o666))
+	labtest.Check(t, os.WriteFile(secret, []byte("secret"), 0o666))
 	if os.Symlink(secret, filepath.Join(r.dir, "output", "a.txt")) != nil || os.Symlink(filepath.Dir(secret), filepath.Join(r.dir, "output", "b")) != nil {
 		t.Skip("this system makes no links")
 	}
@@ -50,7 +51,7 @@ func TestThePageShowsMarkupAsTextAndLoadsNothing(t *testing.T) {
 	const markup = `</pre><img src=x onerror=alert(1)>`
 	r := run("a/x", markup, 1, "pf")
 	r.Text = markup
-	page := string(must(read(folder(t, r, run("b/y", "m", 1, "p"))).Report().Page(t.Context(), markup)))
+	page := string(labtest.Must(read(folder(t, r, run("b/y", "m", 1, "p"))).Report().Page(t.Context(), markup)))
 	for _, banned := range []string{"<img", "http://", "https://", "ZgotmplZ"} {
 		if strings.Contains(page, banned) {
 			t.Errorf("the page has %q", banned)

@@ -7,21 +7,22 @@ import (
 	"testing"
 
 	"docket/internal/fault"
+	"docket/internal/lab/labtest"
 )
 
 func TestMarksGiveTheFalsePassRateAndLeaveTheScores(t *testing.T) {
 	dir := folder(t, run("a/x", "m", 1, "pppppf"), run("a/y", "m", 1, "pp"))
 	scores := filepath.Join(dir, "a", "x", "m", "1", "scores.json")
-	before, r := must(os.ReadFile(scores)), read(dir).Runs[0]
+	before, r := labtest.Must(os.ReadFile(scores)), read(dir).Runs[0]
 	var together sync.WaitGroup
 	for _, mark := range []Mark{
 		{Criterion: "C-001", Verdict: "fail"}, {Criterion: "C-002", Verdict: "pass"}, {Criterion: "C-003", Verdict: "fail"},
 		{Criterion: "C-004", Faulty: true, Note: "no such date"}, {Criterion: "C-006", Verdict: "pass"},
 	} {
-		together.Go(func() { must(r.AddMark(mark)) })
+		together.Go(func() { labtest.Must(r.AddMark(mark)) })
 	}
 	together.Wait()
-	must(r.AddMark(Mark{Criterion: "C-003"}))
+	labtest.Must(r.AddMark(Mark{Criterion: "C-003"}))
 
 	report := read(dir).Report()
 	judge := report.Judges[0]
@@ -30,8 +31,8 @@ func TestMarksGiveTheFalsePassRateAndLeaveTheScores(t *testing.T) {
 	same(t, "false fails", judge.FalseFail.Wrong, 1)
 	same(t, "marked as wrong", report.MarkedFaulty[0].Notes, []string{"no such date"})
 	same(t, "passed", report.CriteriaPassed, 7)
-	same(t, "scores.json", string(must(os.ReadFile(scores))), string(before))
-	same(t, "the log", len(must(readMarks(r.dir))), 6)
+	same(t, "scores.json", string(labtest.Must(os.ReadFile(scores))), string(before))
+	same(t, "the log", len(labtest.Must(readMarks(r.dir))), 6)
 }
 
 func TestABadMarkIsRefusedAndLosesNothing(t *testing.T) {
@@ -42,8 +43,8 @@ func TestABadMarkIsRefusedAndLosesNothing(t *testing.T) {
 		}
 	}
 	path := filepath.Join(r.dir, marksFile)
-	check(t, os.WriteFile(path, []byte(`{"marks": [`), 0o666))
-	if _, err := r.AddMark(Mark{Criterion: "C-001", Verdict: "fail"}); err == nil || string(must(os.ReadFile(path))) != `{"marks": [` {
+	labtest.Check(t, os.WriteFile(path, []byte(`{"marks": [`), 0o666))
+	if _, err := r.AddMark(Mark{Criterion: "C-001", Verdict: "fail"}); err == nil || string(labtest.Must(os.ReadFile(path))) != `{"marks": [` {
 		t.Errorf("a damaged marks.json was written over: %v", err)
 	}
 }

@@ -29,7 +29,7 @@ var (
 		return template.Must(template.New("page").Funcs(template.FuncMap{
 			"rate": plainRate, "thousands": thousands, "tokens": func(a, b int64) Cell { return tokens(float64(a + b)) },
 			"dollars": dollars, "duration": duration,
-			"clip":  func(s string) string { return clip(s, maxStepText) },
+			"clip":  func(text any) string { return clip(fmt.Sprint(text), maxStepText) },
 			"at":    percent,
 			"gapAt": func(gap float64) string { return fmt.Sprintf("%.1f%%", 50+50*gap) },
 			"sum":   func(a, b float64) float64 { return a + b },

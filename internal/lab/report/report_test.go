@@ -10,24 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"docket/internal/lab/labtest"
 	"docket/internal/lab/report/reporttest"
 	"docket/internal/lab/result"
 	"docket/internal/testenv"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // same compares by printed form, with rates to four places.
 func same(t *testing.T, what string, got, want any) {
@@ -56,11 +43,11 @@ func adjusted(r reporttest.Run, adjust func(*result.Config, *result.Metrics, *re
 func folder(t *testing.T, runs ...reporttest.Run) string {
 	t.Helper()
 	dir := t.TempDir()
-	check(t, reporttest.Write(dir, runs...))
+	labtest.Check(t, reporttest.Write(dir, runs...))
 	return dir
 }
 
-func read(dir string) *Results { return must(new(Reader).Read(dir)) }
+func read(dir string) *Results { return labtest.Must(new(Reader).Read(dir)) }
 
 func TestTheRealGradedRuns(t *testing.T) {
 	r := read(testenv.Shared(t, "data", "lab", "graded")).Report()
@@ -90,8 +77,8 @@ func TestARunWithNoScoreIsListedAndIsNeverAFail(t *testing.T) {
 		run("a/damaged", "m", 1, "pp", "pp"), run("a/one-judge", "m", 1, "pp"), run("a/other-rubric", "m", 1, "pp", "ppp"),
 	}
 	dir := folder(t, runs...)
-	check(t, reporttest.Expect(dir, []string{"judge-1", "judge-2"}, append(runs, run("b/never-run", "m", 1), run("b/never-run", "n", 1))...))
-	check(t, os.WriteFile(filepath.Join(dir, runs[3].ID(), "scores_judge-2.json"), []byte(`{"criteria_res`), 0o666))
+	labtest.Check(t, reporttest.Expect(dir, []string{"judge-1", "judge-2"}, append(runs, run("b/never-run", "m", 1), run("b/never-run", "n", 1))...))
+	labtest.Check(t, os.WriteFile(filepath.Join(dir, runs[3].ID(), "scores_judge-2.json"), []byte(`{"criteria_res`), 0o666))
 	results := read(dir)
 	r := results.Report()
 	same(t, "graded, ungraded, missing", []int{r.Runs, r.Ungraded, r.Missing, r.Criteria}, []int{1, 5, 2, 2})
@@ -103,15 +90,15 @@ func TestARunWithNoScoreIsListedAndIsNeverAFail(t *testing.T) {
 		"a/judge-error/m/1": "judge-1 gave 1 of 2 verdicts: because", "a/unjudged/m/1": "not been judged", "a/damaged/m/1": "malformed JSON",
 		"a/one-judge/m/1": "judged by judge-2", "a/other-rubric/m/1": "different versions", "b/never-run/n/1": "not been run",
 	} {
-		if got := must(results.Run(id)).Why; !strings.Contains(got, why) {
+		if got := labtest.Must(results.Run(id)).Why; !strings.Contains(got, why) {
 			t.Errorf("%s: %q does not say %q", id, got, why)
 		}
 	}
 	if !strings.Contains(r.Headline(), "5 ungraded and 2 missing") {
 		t.Error(r.Headline())
 	}
-	must(json.Marshal(r)) // a NaN would not encode
-	must(r.Page(t.Context(), "results"))
+	labtest.Must(json.Marshal(r)) // a NaN would not encode
+	labtest.Must(r.Page(t.Context(), "results"))
 }
 
 func TestTwoJudgesGiveMeanStrictAndDisagreement(t *testing.T) {
@@ -172,7 +159,7 @@ func TestAComparisonPairsByTask(t *testing.T) {
 		run("a/x", "m", 1, "pp"), run("a/y", "m", 1, "pp"), run("a/only-m", "m", 1, "ff"),
 		run("a/x", "n", 1, "pf"), run("a/y", "n", 1, "pp"), run("a/only-o", "o", 1, "pp"),
 	))
-	c := must(results.compare("m", "n"))
+	c := labtest.Must(results.compare("m", "n"))
 	same(t, "tasks, wins, ties", []int{c.Tasks, c.AllPass.Wins, c.AllPass.Ties}, []int{2, 1, 1})
 	same(t, "all-pass gap", c.AllPass.Value, 0.5)
 	same(t, "criterion gap", c.CriterionRate.Value, 0.25)
@@ -193,21 +180,21 @@ func TestNoPriceIsNotFree(t *testing.T) {
 
 func TestACriterionThatNeverPassesIsFlaggedWithItsAbsentFacts(t *testing.T) {
 	tasks := t.TempDir()
-	check(t, os.MkdirAll(filepath.Join(tasks, "a", "x", "documents"), 0o777))
-	check(t, os.WriteFile(filepath.Join(tasks, "a", "x", "documents", "deal.txt"), []byte("Signed on 3rd March 2027 for USD 1,500,000.00."), 0o666))
-	check(t, os.WriteFile(filepath.Join(tasks, "a", "x", "task.json"), []byte(`{"title": "T", "instructions": "Write.", "criteria": [
+	labtest.Check(t, os.MkdirAll(filepath.Join(tasks, "a", "x", "documents"), 0o777))
+	labtest.Check(t, os.WriteFile(filepath.Join(tasks, "a", "x", "documents", "deal.txt"), []byte("Signed on 3rd March 2027 for USD 1,500,000.00."), 0o666))
+	labtest.Check(t, os.WriteFile(filepath.Join(tasks, "a", "x", "task.json"), []byte(`{"title": "T", "instructions": "Write.", "criteria": [
 		{"id": "C-001", "title": "A", "match_criteria": "PASS if short."},
 		{"id": "C-002", "title": "B", "match_criteria": "PASS if it cites March 3, 2027, $1.5 million, $200 and April 9, 2027."}]}`), 0o666))
 	r := read(folder(t, run("a/x", "m", 1, "pf"), run("a/x", "n", 1, "ff"), run("a/once", "m", 1, "ff"))).Report()
-	check(t, r.FindAbsentFacts(t.Context(), tasks))
+	labtest.Check(t, r.FindAbsentFacts(t.Context(), tasks))
 	same(t, "never pass", r.NeverPass, []Suspect{{Task: "a/x", Criterion: "C-002", Title: "Finds point 2", Runs: 2, Absent: []string{"April 9, 2027", "$200"}}})
 }
 
 func TestAReaderNoticesARegrade(t *testing.T) {
 	dir, reader := folder(t, run("a/x", "m", 1, "pf")), new(Reader)
-	same(t, "before", must(reader.Read(dir)).Runs[0].Passed, 1)
-	check(t, reporttest.Write(dir, run("a/x", "m", 1, "ppp")))
-	same(t, "after", must(reader.Read(dir)).Runs[0].Passed, 3)
+	same(t, "before", labtest.Must(reader.Read(dir)).Runs[0].Passed, 1)
+	labtest.Check(t, reporttest.Write(dir, run("a/x", "m", 1, "ppp")))
+	same(t, "after", labtest.Must(reader.Read(dir)).Runs[0].Passed, 3)
 }
 
 func TestGarbledTextIsMendedAndGoodTextIsNot(t *testing.T) {

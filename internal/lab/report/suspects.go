@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"docket/internal/extract"
-	"docket/internal/files"
+	"docket/internal/lab/facts"
 	"docket/internal/lab/task"
-	"docket/internal/settings"
 	"docket/schemas"
 )
 
@@ -69,7 +67,7 @@ func (r *Report) FindAbsentFacts(ctx context.Context, tasks string) error {
 		s := &r.NeverPass[i]
 		byTask[s.Task], order = append(byTask[s.Task], s), appendNew(order, s.Task)
 	}
-	matters := map[string]Facts{} // hundreds of tasks may share one folder of documents
+	matters := map[string]facts.Set{} // hundreds of tasks may share one folder of documents
 	for _, id := range order {
 		if err := findAbsent(ctx, folders, byTask[id], matters); ctx.Err() != nil {
 			return ctx.Err()
@@ -80,7 +78,7 @@ func (r *Report) FindAbsentFacts(ctx context.Context, tasks string) error {
 	return nil
 }
 
-func findAbsent(ctx context.Context, folders []task.Folder, suspects []*Suspect, matters map[string]Facts) error {
+func findAbsent(ctx context.Context, folders []task.Folder, suspects []*Suspect, matters map[string]facts.Set) error {
 	folder, err := task.Lookup(folders, suspects[0].Task)
 	if err != nil {
 		return err
@@ -97,31 +95,21 @@ func findAbsent(ctx context.Context, folders []task.Folder, suspects []*Suspect,
 	}
 	for _, s := range suspects {
 		if i := slices.IndexFunc(t.Criteria, func(c schemas.Criterion) bool { return c.ID == s.Criterion }); i >= 0 {
-			s.Absent = matters[t.DocumentsDir()].Lacks(t.Criteria[i].MatchCriteria)
+			s.Absent = t.NotGiven(matters[t.DocumentsDir()].Lacks(t.Criteria[i].MatchCriteria))
 		}
 	}
 	return nil
 }
 
-// matterFacts gathers the dates and numbers that a task's agent is given. One
-// unreadable document is an error, since it might hold any of them.
-func matterFacts(ctx context.Context, t *task.Task) (Facts, error) {
+// matterFacts takes one unreadable document as an error, since it might hold any fact.
+func matterFacts(ctx context.Context, t *task.Task) (facts.Set, error) {
 	documents, problems := t.Documents()
 	if err := problems.Err(t.ID); err != nil {
 		return nil, err
 	}
-	facts := Facts{}
-	facts.Add(t.Instructions)
-	for _, d := range documents {
-		data, err := files.Read(d.Path, settings.MaxFileSize)
-		if err != nil {
-			return nil, err
-		}
-		text, err := extract.File(ctx, d.Name, data, extract.Options{Markup: true})
-		if err != nil {
-			return nil, err
-		}
-		facts.Add(text.Text())
+	found, unread := task.Facts(ctx, documents)
+	if len(unread) > 0 {
+		return nil, unread[0]
 	}
-	return facts, nil
+	return found, nil
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"docket/internal/fault"
 	"docket/internal/files"
@@ -32,51 +33,6 @@ type Run struct {
 // Graded reports whether the run has been judged, and every judge has given every verdict.
 func (r Run) Graded() bool {
 	return len(r.Scores) > 0 && !slices.ContainsFunc(r.Scores, func(s Scores) bool { return !s.Complete() })
-}
-
-// Find lists the run folders at or below root, in order of path.
-func Find(root string) ([]string, error) {
-	entries, err := os.ReadDir(root)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fault.Inputf("cannot read the folder %s: %w", root, pathErr.Err)
-	}
-	if filepath.Base(root) == SweepsDir && !slices.ContainsFunc(entries, fs.DirEntry.IsDir) {
-		return nil, nil // its files are named by job ids, which may be any word
-	}
-	if isRun(entries) {
-		return []string{root}, nil
-	}
-	var dirs []string
-	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			below, err := Find(filepath.Join(root, entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			dirs = append(dirs, below...)
-		}
-	}
-	return dirs, nil
-}
-
-// isRun tells a run's folder by its entries. A config.json alone is not enough,
-// unless nothing lies below it, since other things have one too.
-func isRun(entries []fs.DirEntry) bool {
-	hasConfig, hasFolders := false, false
-	for _, entry := range entries {
-		name := entry.Name()
-		if name == MetricsFile || isScores(name) || name == OutputDir && entry.IsDir() {
-			return true
-		}
-		hasConfig = hasConfig || name == ConfigFile
-		hasFolders = hasFolders || entry.IsDir()
-	}
-	return hasConfig && !hasFolders
-}
-
-func isScores(name string) bool {
-	return name == ScoresFile || filepath.Ext(name) == ".json" &&
-		(strings.HasPrefix(name, "scores_") || strings.HasPrefix(name, "ungraded_"))
 }
 
 // Load reads a run's folder. A file that is absent leaves its part empty, and
@@ -107,42 +63,63 @@ func Load(dir string) Run {
 	absolute, _ := filepath.Abs(dir) // at worst the names below are "."
 	modelDir := filepath.Base(filepath.Dir(absolute))
 	c := &r.Config
-	c.Task = cmp.Or(c.Task, r.Metrics.Task, scored.Task)
+	c.Task = strings.Trim(strings.ReplaceAll(cmp.Or(c.Task, r.Metrics.Task, scored.Task), `\`, "/"), "/")
 	c.Model = cmp.Or(c.Model, r.Metrics.Model, modelDir)
 	c.RunID = cmp.Or(c.RunID, r.Metrics.RunID, scored.RunID, strings.TrimPrefix(c.Task+"/"+modelDir+"/"+filepath.Base(absolute), "/"))
 	return r
 }
 
 // readScores takes for each judge the first complete grading among its own
-// file, scores.json and the dual file, or else an incomplete one.
+// file, scores.json, any other and the dual file, or else an incomplete one.
 func (r *Run) readScores() {
-	byJudge := map[string]Scores{}
-	add := func(s Scores) {
-		for i := range s.CriteriaResults {
-			s.CriteriaResults[i].Verdict = strings.ToLower(strings.TrimSpace(s.CriteriaResults[i].Verdict))
-		}
-		if earlier, ok := byJudge[s.JudgeModel]; !ok || !earlier.Complete() && s.Complete() {
-			byJudge[s.JudgeModel] = s
-		}
-	}
+	var found, copies []Scores
+	var concluded time.Time         // when a grading last ended with every verdict
 	entries, _ := os.ReadDir(r.Dir) // an unreadable folder has no scores
 	for _, entry := range slices.Backward(entries) {
 		var s Scores
-		if name := entry.Name(); isScores(name) && name != DualFile && r.read(name, &s) {
+		name := entry.Name()
+		if !isScores(name) || name == DualFile || !r.read(name, &s) {
+			continue
+		}
+		if name == ScoresFile && s.Complete() {
+			concluded = s.Time()
+		}
+		switch {
+		case name != ScoresFile && s.JudgeModel == "" && s.CriteriaResults == nil: // someone's summary
+		case name == ScoresFile || name == JudgeFile(s.JudgeModel):
+			found = append(found, s)
+		default:
 			s.JudgeModel = cmp.Or(s.JudgeModel, judgeIn(name))
-			add(s)
+			copies = append(copies, s)
 		}
 	}
 	var dual Dual
 	r.read(DualFile, &dual)
 	for judge, s := range dual.PerJudge {
 		if s.JudgeModel = cmp.Or(s.JudgeModel, judge); len(s.CriteriaResults) > 0 {
-			add(s)
+			copies = append(copies, s)
+		}
+		if s.Complete() && s.Time().After(concluded) {
+			concluded = s.Time()
+		}
+	}
+	r.Scores = oneForEachJudge(append(found, copies...), concluded)
+}
+
+// oneForEachJudge leaves out a grading that was given up before another was
+// concluded, such as by a mistyped judge, or the run could never count.
+func oneForEachJudge(all []Scores, concluded time.Time) (kept []Scores) {
+	byJudge := map[string]Scores{}
+	for _, s := range all {
+		abandoned := !s.Complete() && !s.Time().IsZero() && !s.Time().After(concluded)
+		if earlier, ok := byJudge[s.JudgeModel]; !abandoned && (!ok || !earlier.Complete() && s.Complete()) {
+			byJudge[s.JudgeModel] = s
 		}
 	}
 	for _, judge := range slices.Sorted(maps.Keys(byJudge)) {
-		r.Scores = append(r.Scores, byJudge[judge])
+		kept = append(kept, byJudge[judge])
 	}
+	return kept
 }
 
 // judgeIn is the judge in the name of a scores file.

@@ -1,10 +1,12 @@
 package result
 
 import (
-	"os"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"docket/internal/lab/labtest"
 	"docket/internal/testenv"
 )
 
@@ -25,6 +27,7 @@ func TestRunsOfOtherHarnessesAreRead(t *testing.T) {
 
 func TestWhatCountsAsGraded(t *testing.T) {
 	const whole, partial = `"criteria_results": [{"id": "A", "verdict": "PASS"}]}`, `"criteria_results": [{"id": "A", "verdict": "error"}]}`
+	const monday, tuesday = `{"scored_at": "2024-01-01T00:00:00+00:00",`, `{"scored_at": "2024-01-02T00:00:00+00:00",`
 	for name, c := range map[string]struct {
 		files          map[string]string
 		graded         bool
@@ -36,16 +39,54 @@ func TestWhatCountsAsGraded(t *testing.T) {
 		"one of two judges":               {map[string]string{"scores_a.json": "{" + whole, "ungraded_b.json": "{" + partial}, false, 2, 0},
 		"a regrade that is under way":     {map[string]string{"scores_a.json": "{" + whole, "ungraded_a.json": "{" + partial}, true, 1, 0},
 		"only the dual file":              {map[string]string{DualFile: `{"per_judge": {"a": {` + whole + `, "b": {` + whole + "}}"}, true, 2, 0},
+		"a summary beside the scores":     {map[string]string{ScoresFile: "{" + whole, "scores_summary.json": `{"mean": 1}`}, true, 1, 0},
+		"a judge that was given up":       {map[string]string{ScoresFile: tuesday + whole, "ungraded_typo.json": monday + partial}, true, 1, 0},
+		"a judge that was added":          {map[string]string{ScoresFile: monday + whole, "ungraded_b.json": tuesday + partial}, false, 2, 0},
 		"cut short":                       {map[string]string{ScoresFile: `{"score": `}, false, 0, 1},
 	} {
-		dir := t.TempDir()
-		for file, text := range c.files {
-			if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if run := Load(dir); run.Graded() != c.graded || len(run.Scores) != c.judges || len(run.Faults) != c.faults {
+		if run := Load(labtest.Tree(t, c.files)); run.Graded() != c.graded || len(run.Scores) != c.judges || len(run.Faults) != c.faults {
 			t.Errorf("%s: %+v, %v", name, run.Scores, run.Faults)
 		}
+	}
+}
+
+func TestRunsAreFoundAmongWhatPeopleKeepBesideThem(t *testing.T) {
+	root := labtest.Tree(t, map[string]string{
+		"scores_summary.json": "{}", "metrics.json": "{}", "config.json": "{}",
+		"__MACOSX/a/t/m/1/output/._memo.md": "", "a/t/m/1/._scores.json": "", "notes/config.json": "{}", "notes/more/a.txt": "",
+		"a/t/m/1/config.json": "{}", "a/t/m/1/output/metrics.json": "{}", "a/t/m/1/copy/scores.json": "{}",
+		"a/t/m/2/output/memo.md": "", "a/t/m/2/workspace/output/memo.md": "",
+		"a/t/m/3/config.json": "{}", "a/t/m/4/scores.json": "{}",
+	})
+	dirs, err := Find(root)
+	var want []string
+	for _, run := range []string{"1", "2", "3", "4"} {
+		want = append(want, filepath.Join(root, "a", "t", "m", run))
+	}
+	if err != nil || !slices.Equal(dirs, want) {
+		t.Errorf("got %v, %v", dirs, err)
+	}
+}
+
+func TestARunIsReadAsOtherHarnessesAndSystemsSaveIt(t *testing.T) {
+	dir := labtest.Tree(t, map[string]string{
+		ConfigFile:        `{"task": "tax\\review", "max_turns": "200"}`,
+		ScoresFile:        `{"judge_model": "j", "criteria_results": [{"id": 7, "verdict": "Pass ", "reasoning": null}]}`,
+		"scores_old.json": `{"judge_model": "j", "criteria_results": [{"id": 7, "verdict": "fail"}]}`,
+		TranscriptFile:    `{"role": "assistant", "tool_calls": [{"name": "read", "arguments": {"a": 1}}, {"arguments": "{}"}]}` + "\r\n",
+	})
+	run := Load(dir)
+	if want := []CriterionResult{{ID: "7", Verdict: Pass}}; run.Config.Task != "tax/review" || !slices.Equal(run.Scores[0].CriteriaResults, want) {
+		t.Errorf("got %+v", run)
+	}
+	if entries, err := Transcript(dir); err != nil || fmt.Sprint(entries[0].ToolCalls) != `[{ read {"a": 1}} {  {}}]` {
+		t.Errorf("got %+v, %v", entries, err)
+	}
+}
+
+func TestAPartOfAResultsFolderKnowsItsMissingRuns(t *testing.T) {
+	root := labtest.Tree(t, map[string]string{"sweeps/s.json": `{"runs": [{"run_id": "tax/a/m/1"}, {"run_id": "taxi/b/m/1"}]}`})
+	if sweeps, err := Sweeps(filepath.Join(root, "tax")); err != nil || len(sweeps) != 1 || !slices.Equal(sweeps[0].Runs, []Expected{{RunID: "a/m/1"}}) {
+		t.Errorf("got %+v, %v", sweeps, err)
 	}
 }

@@ -105,11 +105,11 @@ type Entry struct {
 	InputTokens  int64      `json:"input_tokens"`
 	OutputTokens int64      `json:"output_tokens"`
 
-	ToolName      string `json:"tool_name"`
-	ToolCallID    string `json:"tool_call_id"`
-	Arguments     string `json:"arguments"`
-	ResultPreview string `json:"result_preview"`
-	Result        string `json:"result"`
+	ToolName      string    `json:"tool_name"`
+	ToolCallID    string    `json:"tool_call_id"`
+	Arguments     Arguments `json:"arguments"`
+	ResultPreview string    `json:"result_preview"`
+	Result        string    `json:"result"`
 }
 
 // MarshalJSON writes only the fields of the entry's role.
@@ -125,11 +125,22 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// ToolCall is a call in an assistant's turn. Its arguments are JSON.
+// ToolCall is a call in an assistant's turn.
 type ToolCall struct {
-	ID        string `json:"id,omitempty"`
-	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
+	ID        string    `json:"id,omitempty"`
+	Name      string    `json:"name"`
+	Arguments Arguments `json:"arguments"`
+}
+
+// Arguments are JSON in a string. Some harnesses write the object itself.
+type Arguments string
+
+// UnmarshalJSON takes either.
+func (a *Arguments) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(a)) != nil {
+		*a = Arguments(data)
+	}
+	return nil
 }
 
 // Timestamp writes a time as the benchmark's files have it.

@@ -1,6 +1,11 @@
 package result
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
 
 // Verdicts. A judge's error is never a fail: it leaves the run ungraded.
 const (
@@ -49,6 +54,21 @@ type CriterionResult struct {
 	MatchCriteria string `json:"match_criteria,omitempty"`
 }
 
+// UnmarshalJSON also takes an id that is a number, and a verdict in capitals.
+func (c *CriterionResult) UnmarshalJSON(data []byte) error {
+	type plain CriterionResult
+	loose := struct {
+		*plain
+		ID json.RawMessage `json:"id"`
+	}{plain: (*plain)(c)}
+	_ = json.Unmarshal(data, &loose) // a field of another type stays empty, and then there is no verdict
+	if json.Unmarshal(loose.ID, &c.ID) != nil {
+		c.ID = string(loose.ID)
+	}
+	c.Verdict = strings.ToLower(strings.TrimSpace(c.Verdict))
+	return nil
+}
+
 // Decided reports whether the verdict is a pass or a fail.
 func (c CriterionResult) Decided() bool { return c.Verdict == Pass || c.Verdict == Fail }
 
@@ -56,6 +76,12 @@ func (c CriterionResult) Decided() bool { return c.Verdict == Pass || c.Verdict 
 func (s Scores) Complete() bool {
 	return len(s.CriteriaResults) > 0 && len(s.CriteriaResults) >= s.NCriteria && s.NGradingErrors == 0 &&
 		!slices.ContainsFunc(s.CriteriaResults, func(c CriterionResult) bool { return !c.Decided() })
+}
+
+// Time is ScoredAt, or zero where that is absent or has no time zone.
+func (s Scores) Time() time.Time {
+	at, _ := time.Parse(time.RFC3339, s.ScoredAt)
+	return at
 }
 
 // Cost is what the agent used.

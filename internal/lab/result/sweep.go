@@ -34,8 +34,41 @@ type Expected struct {
 	Error string `json:"error,omitempty"`
 }
 
-// Sweeps reads the manifests of the sweeps that wrote to a results folder.
-func Sweeps(results string) ([]Sweep, error) {
+// Sweeps reads the manifests of the sweeps that wrote to a folder. For a part
+// of a results folder, such as one area, they are cut down to the runs in it.
+func Sweeps(dir string) ([]Sweep, error) {
+	const deepest = 5 // a task's id and a model
+	results, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	var all []Sweep
+	for prefix, depth := "", 0; depth <= deepest && results != filepath.Dir(results); depth++ {
+		sweeps, err := manifests(results)
+		if err != nil && depth == 0 { // further up, the folder may be nothing of ours
+			return nil, err
+		}
+		for _, sweep := range sweeps {
+			if sweep.Runs = below(sweep.Runs, prefix); len(sweep.Runs) > 0 {
+				all = append(all, sweep)
+			}
+		}
+		prefix, results = filepath.Base(results)+"/"+prefix, filepath.Dir(results)
+	}
+	return all, nil
+}
+
+func below(runs []Expected, prefix string) (kept []Expected) {
+	for _, run := range runs {
+		if id, ok := strings.CutPrefix(run.RunID, prefix); ok {
+			run.RunID = id
+			kept = append(kept, run)
+		}
+	}
+	return kept
+}
+
+func manifests(results string) ([]Sweep, error) {
 	entries, _ := os.ReadDir(filepath.Join(results, SweepsDir)) // no folder, no sweeps
 	var sweeps []Sweep
 	for _, entry := range entries {

@@ -23,7 +23,18 @@ type Document struct {
 
 // DocumentsDir is the folder of the task's inputs. Many tasks may share one.
 func (t *Task) DocumentsDir() string {
-	return filepath.Join(t.Dir, filepath.FromSlash(cmp.Or(t.DocsDir, defaultDocsDir)))
+	dir := filepath.Join(t.Dir, filepath.FromSlash(cmp.Or(t.DocsDir, defaultDocsDir)))
+	if isDir(dir) {
+		return dir
+	}
+	// A task that was made on Windows or macOS works there whatever the case of the name.
+	entries, _ := os.ReadDir(filepath.Dir(dir)) // Documents reports a folder that is missing
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), filepath.Base(dir)) {
+			return filepath.Join(filepath.Dir(dir), entry.Name())
+		}
+	}
+	return dir
 }
 
 // Documents lists the task's inputs in order of name. The agent will see all
@@ -63,7 +74,7 @@ func (t *Task) list(dir string, problems *Problems) []Document {
 			problems.refuse("unreadable_document", "the document %s cannot be read: %v", name, err)
 			return nil
 		}
-		if path != dir && isLitter(entry.Name()) {
+		if path != dir && IsLitter(entry.Name()) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -90,11 +101,11 @@ func (t *Task) list(dir string, problems *Problems) []Document {
 	return documents
 }
 
-// isLitter reports whether a name is one that a file manager, Office or git leaves behind.
-func isLitter(name string) bool {
-	switch name {
-	case ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", ".git", ".gitkeep":
+// IsLitter reports whether a name is one that a file manager, Office or git leaves behind.
+func IsLitter(name string) bool {
+	switch strings.ToLower(name) {
+	case ".ds_store", "thumbs.db", "desktop.ini", "__macosx", ".git", ".gitkeep":
 		return true
 	}
-	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, "~$")
+	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.") || strings.HasSuffix(name, "Zone.Identifier")
 }

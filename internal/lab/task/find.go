@@ -94,7 +94,7 @@ func walk(dir string, linked map[string]bool, visit func(dir string)) error {
 	}
 	for _, entry := range entries {
 		name, child := entry.Name(), filepath.Join(dir, entry.Name())
-		if strings.HasPrefix(name, ".") || name == "node_modules" || name == "__MACOSX" || here && name == defaultDocsDir {
+		if strings.HasPrefix(name, ".") || name == "node_modules" || name == "__MACOSX" || here && strings.EqualFold(name, defaultDocsDir) {
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
@@ -138,7 +138,7 @@ func idOf(start, dir string) string {
 // seen from different roots, so failing an exact id it takes the only one that
 // ends like it.
 func Lookup(folders []Folder, id string) (Folder, error) {
-	id = strings.Trim(strings.ReplaceAll(id, `\`, "/"), "/")
+	id = strings.Trim(slashed(id), "/")
 	var alike []Folder
 	ids := make([]string, len(folders))
 	for i, f := range folders {

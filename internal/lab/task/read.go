@@ -48,7 +48,8 @@ func Read(f Folder) (*Task, Problems) {
 	fields.get("work_type", &t.WorkType, "text")
 	fields.get("tags", &t.Tags, "a list of words")
 	fields.get("docs_dir", &t.DocsDir, "text")
-	fields.get("deliverables", &t.Deliverables, "a map from names to file names")
+	t.DocsDir = slashed(t.DocsDir)
+	t.Deliverables = readDeliverables(fields)
 	var criteria []json.RawMessage
 	if fields.get("criteria", &criteria, "a list") && len(criteria) == 0 {
 		problems.refuse("missing_criteria", `"criteria" is missing or empty; a task needs at least one criterion`)
@@ -59,6 +60,23 @@ func Read(f Folder) (*Task, Problems) {
 	t.checkIDs(&problems)
 	t.checkDeliverables(&problems)
 	return t, problems
+}
+
+// slashed is a path that was written on any system, with slashes.
+func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+
+// readDeliverables also takes a list of file names, each of which is then its own name.
+func readDeliverables(fields object) (byName map[string]string) {
+	var list []string
+	if json.Unmarshal(fields.values["deliverables"], &list) == nil {
+		byName = map[string]string{}
+		for _, file := range list {
+			byName[file] = file
+		}
+	} else {
+		fields.get("deliverables", &byName, "a map from names to file names")
+	}
+	return byName
 }
 
 func readObject(path string) (map[string]json.RawMessage, error) {
@@ -153,7 +171,7 @@ func (t *Task) checkIDs(problems *Problems) {
 
 func (t *Task) checkDeliverables(problems *Problems) {
 	for _, file := range t.Expected() {
-		if !filepath.IsLocal(file) {
+		if !filepath.IsLocal(file) || file == "." {
 			problems.refuse("bad_deliverable", "the deliverable %q must be a file name inside the output folder", file)
 		}
 	}

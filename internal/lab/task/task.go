@@ -6,7 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,7 +50,7 @@ func (t *Task) Files(c schemas.Criterion) []string {
 		if file, ok := t.Deliverables[name]; ok {
 			name = file
 		}
-		if !slices.Contains(names, name) {
+		if name = fileName(name); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -59,10 +59,18 @@ func (t *Task) Files(c schemas.Criterion) []string {
 
 // Expected returns the names of all the files that the task asks for, sorted.
 func (t *Task) Expected() []string {
-	names := slices.Collect(maps.Values(t.Deliverables))
+	var names []string
+	for _, file := range t.Deliverables {
+		names = append(names, fileName(file))
+	}
 	for _, c := range t.Criteria {
 		names = append(names, t.Files(c)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// fileName is a deliverable's path from the output folder, however a rubric spells it.
+func fileName(given string) string {
+	return strings.TrimPrefix(path.Clean(slashed(strings.TrimSpace(given))), "output/")
 }

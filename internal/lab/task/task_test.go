@@ -9,29 +9,15 @@ import (
 	"unicode/utf16"
 
 	"docket/internal/fault"
+	"docket/internal/lab/labtest"
 	"docket/internal/testenv"
 )
 
 const valid = `{"title": "Review — lease", "instructions": "Write memo.md", "tags": ["Leases"], "track": "unknown",
 "criteria": [{"id": "C-001", "title": "Rent", "match_criteria": "PASS if it gives the rent.", "deliverables": ["memo.md"]}]}`
 
-func tree(t *testing.T, files map[string]string) string {
-	t.Helper()
-	root := t.TempDir()
-	for name, text := range files {
-		path := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return root
-}
-
 func checkout(t *testing.T) string {
-	return tree(t, map[string]string{
+	return labtest.Tree(t, map[string]string{
 		"tasks/property/lease/task.json":                       valid,
 		"tasks/property/lease/documents/a/lease.txt":           "x",
 		"tasks/property/lease/documents/.DS_Store":             "x",
@@ -114,7 +100,7 @@ func TestEachInvalidTaskIsRefusedForItsOwnReason(t *testing.T) {
 }
 
 func TestEveryProblemIsNamed(t *testing.T) {
-	root := tree(t, map[string]string{"a/b/task.json": `{"tags": "one", "docs_dir": "..", "deliverables": {"m": "../m.md"}, "criteria": [
+	root := labtest.Tree(t, map[string]string{"a/b/task.json": `{"tags": "one", "docs_dir": "..", "deliverables": {"m": "../m.md"}, "criteria": [
 		{"id": 1, "title": "t", "match_criteria": "m", "weight": 2}, {"id": "1", "title": "t", "deliverable": "n"}, 7]}`})
 	want := []string{"missing_title", "missing_instructions", "wrong_type", "weight", "missing_match_criteria", "wrong_type",
 		"duplicate_id", "bad_deliverable", "unknown_deliverable", "bad_docs_dir"}
@@ -129,7 +115,7 @@ func TestHashIgnoresHowTheFileWasSaved(t *testing.T) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	hash := func(text string) string {
-		loaded, err := Load(Folder{Dir: tree(t, map[string]string{FileName: text, "instructions.md": "Write memo.md"})})
+		loaded, err := Load(Folder{Dir: labtest.Tree(t, map[string]string{FileName: text, "instructions.md": "Write memo.md"})})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -146,7 +132,7 @@ func TestHashIgnoresHowTheFileWasSaved(t *testing.T) {
 }
 
 func TestLinksDoNotBringTheRubricIntoTheDocuments(t *testing.T) {
-	root := tree(t, map[string]string{FileName: valid, "documents/lease.txt": "x"})
+	root := labtest.Tree(t, map[string]string{FileName: valid, "documents/lease.txt": "x"})
 	in := func(name string) string { return filepath.Join(root, "documents", name) }
 	for name, target := range map[string]string{"rubric.txt": "../task.json", "up": "..", "copy.txt": "lease.txt"} {
 		if err := os.Symlink(target, in(name)); err != nil {
@@ -164,9 +150,22 @@ func TestLinksDoNotBringTheRubricIntoTheDocuments(t *testing.T) {
 
 func TestACriterionThatCitesAnAbsentDateIsFlagged(t *testing.T) {
 	for date, want := range map[string][]string{"March 3, 2025": nil, "2025-03-03": nil, "4 March 2025": {"absent_fact"}} {
-		root := tree(t, map[string]string{FileName: strings.Replace(valid, "the rent", date, 1), "documents/a.txt": "this 3rd day of March, 2025"})
+		root := labtest.Tree(t, map[string]string{FileName: strings.Replace(valid, "the rent", date, 1), "documents/a.txt": "this 3rd day of March, 2025"})
 		if got := codes(t, root, true); !slices.Equal(got, want) {
 			t.Errorf("%s: %v", date, got)
 		}
+	}
+}
+
+func TestATaskThatWasMadeOnWindows(t *testing.T) {
+	root := labtest.Tree(t, map[string]string{
+		"tasks/a/b/task.json": `{"title": "T", "instructions": "I", "docs_dir": "..\\dms", "deliverables": ["drafts\\memo.docx", "./output/b.md"],
+			"criteria": [{"id": "1", "title": "t", "match_criteria": "m", "deliverables": ["drafts\\memo.docx"]}]}`,
+		"tasks/a/DMS/lease.txt": "x", "tasks/a/DMS/Desktop.ini": "x", "tasks/a/DMS/~$lease.docx": "x", "tasks/a/DMS/lease.txt.Zone.Identifier": "x",
+	})
+	loaded := labtest.Must(Load(labtest.Must(Find(root))[0]))
+	documents, problems := loaded.Documents()
+	if len(documents) != 1 || len(problems) > 0 || !slices.Equal(loaded.Expected(), []string{"b.md", "drafts/memo.docx"}) {
+		t.Errorf("got %v, %v and %v", documents, problems, loaded.Expected())
 	}
 }

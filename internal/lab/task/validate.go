@@ -1,15 +1,15 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"docket/internal/extract"
 	"docket/internal/files"
+	"docket/internal/lab/facts"
 	"docket/internal/settings"
 )
 
@@ -36,38 +36,49 @@ func Validate(ctx context.Context, folders []Folder, deep bool) ([]Checked, erro
 			return nil, err
 		}
 		problems = append(append(Problems{}, problems...), last.problems...)
-		if deep && last.count > 0 {
-			t.checkDates(last.dates, &problems)
+		if last.facts != nil {
+			t.checkDates(last.facts, &problems)
 		}
 		all = append(all, Checked{f.ID, problems.Err(f.Dir) == nil, len(t.Criteria), last.count, problems})
 	}
 	return all, nil
 }
 
-// reading is what was learnt from one documents folder.
+// reading is what was learnt from one documents folder. Its facts are nil unless the documents were read.
 type reading struct {
 	dir      string
 	count    int
-	dates    map[string]bool
+	facts    facts.Set
 	problems Problems
 }
 
 func readDocuments(ctx context.Context, t *Task, deep bool) reading {
 	documents, problems := t.Documents()
-	r := reading{t.DocumentsDir(), len(documents), map[string]bool{}, problems}
+	r := reading{dir: t.DocumentsDir(), count: len(documents), problems: problems}
+	if deep && len(documents) > 0 {
+		var unread []error
+		r.facts, unread = Facts(ctx, documents)
+		for _, err := range unread {
+			r.problems.warn("unreadable_document", "the agent cannot read the document %v", err)
+		}
+	}
+	return r
+}
+
+// Facts gathers the dates and numbers in documents, and says which have no text and why.
+func Facts(ctx context.Context, documents []Document) (found facts.Set, unread []error) {
+	found = facts.Set{}
 	for _, d := range documents {
-		if !deep || ctx.Err() != nil {
+		if ctx.Err() != nil {
 			break
 		}
 		text, err := textOf(ctx, d)
 		if err != nil {
-			r.problems.warn("unreadable_document", "the agent cannot read the document %v", err)
+			unread = append(unread, err)
 		}
-		for _, date := range datesIn(text) {
-			r.dates[date] = true
-		}
+		found.Add(text)
 	}
-	return r
+	return found, unread
 }
 
 func textOf(ctx context.Context, d Document) (string, error) {
@@ -80,46 +91,23 @@ func textOf(ctx context.Context, d Document) (string, error) {
 		return "", err
 	}
 	if len(document.Sections) == 0 {
-		return "", fmt.Errorf("%s: %s", d.Name, strings.Join(document.Notes, "; "))
+		return "", fmt.Errorf("%s: %s", d.Name, cmp.Or(strings.Join(document.Notes, "; "), "it has no text"))
 	}
 	return document.Text(), nil
 }
 
 // checkDates only warns, since a criterion may ask for a date that is worked out, such as a deadline.
-func (t *Task) checkDates(known map[string]bool, problems *Problems) {
-	given := datesIn(t.Instructions)
+func (t *Task) checkDates(known facts.Set, problems *Problems) {
 	for _, c := range t.Criteria {
-		absent := slices.DeleteFunc(datesIn(c.MatchCriteria), func(date string) bool { return known[date] || slices.Contains(given, date) })
-		if len(absent) > 0 {
-			problems.warn("absent_fact", "criterion %s cites %s, which is in no document; check that it can be worked out",
-				c.ID, strings.Join(slices.Compact(slices.Sorted(slices.Values(absent))), " and "))
+		if absent := t.NotGiven(known.LacksDates(c.MatchCriteria)); len(absent) > 0 {
+			problems.warn("absent_fact", "criterion %s cites %s, which is in no document; check that it can be worked out", c.ID, strings.Join(absent, " and "))
 		}
 	}
 }
 
-const monthPattern = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
-
-// dateForms give the order of the year, the month and the day in each pattern.
-var dateForms = []struct {
-	pattern  *regexp.Regexp
-	template string
-	layout   string
-}{
-	{regexp.MustCompile(`(?i)\b` + monthPattern + `[\s\pZ]+(\d\d?)(?:st|nd|rd|th)?,?[\s\pZ]+(\d{4})`), "$3 $1 $2", "2006 Jan 2"},
-	{regexp.MustCompile(`(?i)\b(\d\d?)(?:st|nd|rd|th)?(?: day of)?[\s\pZ]+` + monthPattern + `,?[\s\pZ]+(\d{4})`), "$3 $2 $1", "2006 Jan 2"},
-	{regexp.MustCompile(`\b(\d{4})-(\d\d)-(\d\d)`), "$1 $2 $3", "2006 1 2"},
-	{regexp.MustCompile(`\b(\d\d?)/(\d\d?)/(\d{4})`), "$3 $1 $2", "2006 1 2"},
-}
-
-// datesIn returns the dates in a text, as 2006-01-02.
-func datesIn(text string) []string {
-	var dates []string
-	for _, form := range dateForms {
-		for _, at := range form.pattern.FindAllStringSubmatchIndex(text, -1) {
-			if date, err := time.Parse(form.layout, string(form.pattern.ExpandString(nil, form.template, text, at))); err == nil {
-				dates = append(dates, date.Format(time.DateOnly))
-			}
-		}
-	}
-	return dates
+// NotGiven leaves out the dates and sums that the task's instructions give.
+func (t *Task) NotGiven(cited []string) []string {
+	given := facts.Set{}
+	given.Add(t.Instructions)
+	return slices.DeleteFunc(cited, func(fact string) bool { return len(given.Lacks(fact)) == 0 })
 }

@@ -40,7 +40,9 @@ type Request struct {
 	Input any
 	// Models are all that the job may call.
 	Models []schemas.Model
-	Limits schemas.JobLimits
+	// Unanswered names models of an ended job that never answered it. Others may take their place.
+	Unanswered []string
+	Limits     schemas.JobLimits
 	// Batch jobs have queues of their own, and cannot starve the others.
 	Batch bool
 	// Output is the absolute path where the command wants its files.
@@ -88,7 +90,9 @@ func (c *Client) Resume(ctx context.Context, id string, limits *schemas.JobLimit
 
 // differs says how a request is not the job's own, or returns nothing.
 func differs(job schemas.Job, request Request, input schemas.Ref) string {
-	same := func(a, b schemas.Model) bool { return a.Name == b.Name && a.Endpoint == b.Endpoint }
+	same := func(a, b schemas.Model) bool {
+		return a.Name == b.Name && a.Endpoint == b.Endpoint || job.State.Ended() && slices.Contains(request.Unanswered, a.Name)
+	}
 	// A mistyped model or URL may be put right, as long as nothing came of it.
 	unspent := job.State == schemas.JobFailed && job.Progress.Usage.Calls == 0
 	switch {

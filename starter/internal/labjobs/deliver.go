@@ -98,27 +98,46 @@ func (d *Delivery) deliver(ctx context.Context, index int) error {
 	if err != nil {
 		return err
 	}
-	var made []schemas.File
+	dir := d.dir(index)
 	if record.Files != "" {
-		if made, err = store.GetJSON[[]schemas.File](ctx, d.ledger.Store, record.Files); err != nil {
+		made, err := store.GetJSON[[]schemas.File](ctx, d.ledger.Store, record.Files)
+		if err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Join(d.dir(index), result.OutputDir), 0o777); err != nil {
+		if err := os.MkdirAll(filepath.Join(dir, result.OutputDir), 0o777); err != nil {
+			return err
+		}
+		if err := d.fetch(ctx, dir, made, place); err != nil {
 			return err
 		}
 	}
-	for i, f := range append(made, record.Scores...) {
+	if err := d.fetch(ctx, dir, record.Withdrawn, withdraw); err != nil {
+		return err
+	}
+	return d.fetch(ctx, dir, record.Scores, placeScores)
+}
+
+// fetch gives the contents of each stored file to put.
+func (d *Delivery) fetch(ctx context.Context, dir string, stored []schemas.File, put func(dir, name string, data []byte) error) error {
+	for _, f := range stored {
 		data, err := d.ledger.Store.Get(ctx, f.Ref)
-		if err == nil && i < len(made) {
-			err = place(d.dir(index), f.Name, data)
-		} else if err == nil {
-			err = placeScores(d.dir(index), f.Name, data)
-		}
 		if err != nil {
+			return err
+		}
+		if err := put(dir, f.Name, data); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// withdraw removes a score file, if it is still the one that the job wrote.
+func withdraw(dir, name string, data []byte) error {
+	path := filepath.Join(dir, name)
+	if there, err := os.ReadFile(path); err != nil || !bytes.Equal(there, data) {
+		return nil
+	}
+	return os.Remove(path)
 }
 
 // place writes a file below dir, unless it is there already.
@@ -151,11 +170,7 @@ func placeScores(dir, name string, data []byte) error {
 		_, _ = result.ReadJSON(filepath.Join(dir, name), &s) // what is absent or damaged has no date
 		return s
 	}
-	later := func(s result.Scores) bool {
-		at, _ := time.Parse(time.RFC3339, s.ScoredAt)
-		ours, _ := time.Parse(time.RFC3339, scores.ScoredAt)
-		return at.After(ours) && !at.After(time.Now())
-	}
+	later := func(s result.Scores) bool { return s.Time().After(scores.Time()) && !s.Time().After(time.Now()) }
 	partial, own := result.UngradedFile(scores.JudgeModel), result.JudgeFile(scores.JudgeModel)
 	if later(there(name)) || name == partial && (later(there(own)) || later(there(result.ScoresFile))) {
 		return nil

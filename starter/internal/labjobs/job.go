@@ -17,6 +17,7 @@ import (
 	"docket/internal/fault"
 	"docket/internal/jobstore"
 	"docket/internal/lab/judge"
+	"docket/internal/lab/ledger"
 	"docket/internal/lab/result"
 	"docket/internal/llm"
 	"docket/internal/store"
@@ -113,15 +114,25 @@ func checkWritable(dir string) error {
 // not part of its identity: the scores in a run's folder change as it works.
 func (b *Builder) withInput(ctx context.Context, request jobs.Request, input schemas.LabInput) (jobs.Request, error) {
 	input.Origin.Warnings = b.Warnings
-	if job, err := jobstore.Get(ctx, b.Store, request.ID); err == nil && job.Workflow == lab.Workflow {
-		first, err := store.GetJSON[schemas.LabInput](ctx, b.Store, job.Input)
+	if job, ok := b.existing(ctx, request.ID); ok {
+		l, err := ledger.Open(ctx, b.Store, job.Run)
+		if err == nil && job.State != schemas.JobDone {
+			request.Unanswered, err = l.SilentJudges(ctx)
+		}
 		if err != nil {
 			return request, err
 		}
-		input.Origin = first.Origin
+		input.Origin = l.Input.Origin
+		request.Unanswered = slices.DeleteFunc(request.Unanswered, func(judge string) bool { return slices.Contains(names(l.Agents()), judge) })
 	}
 	request.Input = input
 	return request, nil
+}
+
+// existing returns the benchmark job with an id, if there is one.
+func (b *Builder) existing(ctx context.Context, id string) (schemas.Job, bool) {
+	job, err := jobstore.Get(ctx, b.Store, id)
+	return job, err == nil && job.Workflow == lab.Workflow
 }
 
 // orDefault stands for OPENAI_MODEL where no model is named.

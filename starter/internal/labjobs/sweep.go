@@ -78,6 +78,11 @@ func (b *Builder) sweep(ctx context.Context, kind string, s Sweep, folders []tas
 	if request, err = s.request(kind, models, &input); err != nil {
 		return request, err
 	}
+	if job, _ := b.existing(ctx, s.ID); job.State != schemas.JobDone {
+		if err := b.vetJudges(ctx, models, request.Models[len(models):]); err != nil {
+			return request, err
+		}
+	}
 	if input.Tasks, err = b.upload(ctx, folders); err != nil {
 		return request, err
 	}
@@ -126,8 +131,8 @@ func commandModels(names []string) ([]schemas.Model, error) {
 		if name == "" {
 			return schemas.Model{Name: "agent"}, nil
 		}
-		priced, _ := llm.Resolve(name) // with no endpoint there is no price, which is all that is wanted
-		return schemas.Model{Name: name, Price: priced.Price}, nil
+		price, err := llm.PriceOf(name)
+		return schemas.Model{Name: name, Price: price}, err
 	})
 }
 

@@ -1,4 +1,5 @@
-package report
+// Package facts finds the dates and sums that a criterion cites and no document holds.
+package facts
 
 import (
 	"fmt"
@@ -8,14 +9,14 @@ import (
 	"strings"
 )
 
-// Facts is a set of dates and numbers, however each was spelled.
-type Facts map[string]bool
+// Set holds dates and numbers, however each was spelled.
+type Set map[string]bool
 
 const (
 	months     = "jan feb mar apr may jun jul aug sep oct nov dec"
 	monthName  = `((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)\.?`
 	dayNumber  = `(\d{1,2})(?:st|nd|rd|th)?`
-	spaces     = `[\s\x{a0}]+`
+	spaces     = `[\s\pZ]+`
 	amountText = `(\d[\d,]*\d|\d)(\.\d+)?(?:[\s\x{a0}]*(thousand|million|billion|k|mm|m|bn|b)\b)?`
 )
 
@@ -36,33 +37,49 @@ var (
 )
 
 // Add takes in the dates and numbers of a text.
-func (f Facts) Add(text string) {
-	scan(text, anyAmount, func(key, _ string) { f[key] = true })
+func (s Set) Add(text string) {
+	for _, f := range append(dates(text), amounts(text, anyAmount)...) {
+		s[f.key] = true
+	}
 }
 
 // Lacks returns the dates and sums of money in text that the set does not have.
-func (f Facts) Lacks(text string) []string {
-	var absent []string
-	scan(text, moneyAmount, func(key, spelled string) {
-		if !f[key] {
-			absent = appendNew(absent, spelled)
-		}
-	})
-	return absent
+func (s Set) Lacks(text string) []string {
+	return s.absent(append(dates(text), amounts(text, moneyAmount)...))
 }
 
-func scan(text string, amounts *regexp.Regexp, found func(key, spelled string)) {
+// LacksDates is Lacks for dates alone.
+func (s Set) LacksDates(text string) []string { return s.absent(dates(text)) }
+
+// fact is a date or a number, as the set holds it and as a text spells it.
+type fact struct{ key, spelled string }
+
+func (s Set) absent(cited []fact) (spellings []string) {
+	for _, f := range cited {
+		if !s[f.key] && !slices.Contains(spellings, f.spelled) {
+			spellings = append(spellings, f.spelled)
+		}
+	}
+	return spellings
+}
+
+func dates(text string) (found []fact) {
 	for _, form := range dateForms {
 		for _, m := range form.pattern.FindAllStringSubmatch(text, -1) {
 			day, _ := strconv.Atoi(m[form.day]) // the pattern admits only digits
-			found(fmt.Sprintf("%s-%d-%d", m[form.year], monthNumber(m[form.month]), day), m[0])
+			found = append(found, fact{fmt.Sprintf("%s-%d-%d", m[form.year], monthNumber(m[form.month]), day), m[0]})
 		}
 	}
-	for _, m := range amounts.FindAllStringSubmatch(text, -1) {
+	return found
+}
+
+func amounts(text string, pattern *regexp.Regexp) (found []fact) {
+	for _, m := range pattern.FindAllStringSubmatch(text, -1) {
 		if n, err := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", "")+m[2], 64); err == nil {
-			found(fmt.Sprintf("%.2f", n*multipliers[strings.ToLower(m[3])]), m[0])
+			found = append(found, fact{fmt.Sprintf("%.2f", n*multipliers[strings.ToLower(m[3])]), m[0]})
 		}
 	}
+	return found
 }
 
 func monthNumber(month string) int {

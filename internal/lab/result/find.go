@@ -1,0 +1,70 @@
+package result
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"docket/internal/fault"
+)
+
+// Find lists the run folders at or below root, in order of path.
+func Find(root string) ([]string, error) {
+	entries, err := os.ReadDir(root)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fault.Inputf("cannot read the folder %s: %w", root, pathErr.Err)
+	}
+	if filepath.Base(root) == SweepsDir && !slices.ContainsFunc(entries, fs.DirEntry.IsDir) {
+		return nil, nil // its files are named by job ids, which may be any word
+	}
+	signs := signsIn(entries)
+	if signs.output && (signs.config || signs.records) {
+		return []string{root}, nil
+	}
+	var dirs []string
+	for _, entry := range entries {
+		if !entry.IsDir() || signs.passesOver(entry.Name()) {
+			continue
+		}
+		below, err := Find(filepath.Join(root, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		dirs = append(dirs, below...)
+	}
+	// A folder of runs may have a summary or a config.json of its own.
+	if len(dirs) == 0 && (signs.output || signs.records || signs.config && !signs.folders) {
+		return []string{root}, nil
+	}
+	return dirs, nil
+}
+
+// signs are what a folder has of a run's.
+type signs struct{ output, config, records, folders bool }
+
+func signsIn(entries []fs.DirEntry) (s signs) {
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case entry.IsDir():
+			s.folders, s.output = true, s.output || name == OutputDir
+		case name == ConfigFile:
+			s.config = true
+		case name == MetricsFile || name == TranscriptFile || isScores(name):
+			s.records = true
+		}
+	}
+	return s
+}
+
+// passesOver reports whether a subfolder holds an agent's files or an archiver's, and no runs.
+func (s signs) passesOver(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == OutputDir || name == "workspace" && (s.output || s.records)
+}
+
+func isScores(name string) bool {
+	return name == ScoresFile || filepath.Ext(name) == ".json" &&
+		(strings.HasPrefix(name, "scores_") || strings.HasPrefix(name, "ungraded_"))
+}
