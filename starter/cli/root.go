@@ -46,7 +46,7 @@ func newRoot() *cobra.Command {
 
 	root := group("docket", "Durable agents for contracts, pricing and legal work")
 	root.Version = version.String()
-	root.AddCommand(jobsCommand(), serveCommand(), workerCommand(), gcCommand(), doctorCommand(), samplesCommand())
+	root.AddCommand(jobsCommand(), serveCommand(), workerCommand(), gcCommand(), doctorCommand(), samplesCommand(), versionCommand())
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON value")
 	root.AddCommand(docx, pricing, lab, mcp)
 	root.AddCommand(newEdit(), newVault())

@@ -33,3 +33,9 @@ func TestABadSettingIsRefusedByName(t *testing.T) {
 		t.Errorf("status %d, %q", status, stderr)
 	}
 }
+
+func TestVersionNamesTheFormat(t *testing.T) {
+	if stdout, _, status := run(t, "version", "--json"); status != 0 || !strings.Contains(stdout, `"format": 1`) {
+		t.Errorf("status %d, %q", status, stdout)
+	}
+}
