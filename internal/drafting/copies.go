@@ -64,9 +64,17 @@ type Copies struct {
 // NewCopies keeps logs in a store.
 func NewCopies(s *store.Store) *Copies { return &Copies{store: s} }
 
-// Open starts a log.
+// Open starts a log. A file that is open already is not parsed again.
 func (cs *Copies) Open(ctx context.Context, opening Opening) (*Copy, error) {
-	return cs.extend(ctx, nil, entry{Open: &opening})
+	e := entry{Open: &opening}
+	state, err := cs.store.PutJSON(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	if c := cs.recall(state); c != nil {
+		return c, nil
+	}
+	return cs.extend(ctx, nil, e)
 }
 
 // Get returns the copy in a state, from memory or else by replaying its log.

@@ -3,8 +3,6 @@ package drafting
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,7 +25,9 @@ type Copy struct {
 	clausesOnce sync.Once
 
 	// claims are what each rule's agent reported, or what came of a find/with rule.
-	claims    map[string]schemas.RuleReport
+	claims map[string]schemas.RuleReport
+	// replaced are the find/with rules that have changed the copy, by id.
+	replaced  map[string]schemas.Rule
 	subAgents []schemas.SubAgent
 	conflicts []conflict
 	warnings  []string
@@ -53,13 +53,13 @@ func open(opening Opening, data []byte) (*Copy, error) {
 	for n := range doc.Paragraphs(0) {
 		o.size += 4 * len(doc.Source(n))
 	}
-	return &Copy{origin: o, session: session, claims: map[string]schemas.RuleReport{}}, nil
+	return &Copy{origin: o, session: session, claims: map[string]schemas.RuleReport{}, replaced: map[string]schemas.Rule{}}, nil
 }
 
 // clone is a copy that can be changed until it is given its state.
 func (c *Copy) clone() *Copy {
 	return &Copy{
-		origin: c.origin, session: c.session.Clone(), claims: maps.Clone(c.claims),
+		origin: c.origin, session: c.session.Clone(), claims: maps.Clone(c.claims), replaced: maps.Clone(c.replaced),
 		subAgents: slices.Clip(c.subAgents), conflicts: slices.Clip(c.conflicts), warnings: slices.Clip(c.warnings), reasons: slices.Clip(c.reasons),
 	}
 }
@@ -78,48 +78,6 @@ func (c *Copy) call(ctx context.Context, call Call) (string, error) {
 // Branch returns a copy for sub-agents to start from.
 func (cs *Copies) Branch(ctx context.Context, c *Copy) (*Copy, error) {
 	return cs.extend(ctx, c, entry{Branch: true})
-}
-
-// ApplyRules applies rules of the find/with kind, in order.
-func (cs *Copies) ApplyRules(ctx context.Context, c *Copy, rules []schemas.Rule) (*Copy, error) {
-	if len(rules) == 0 {
-		return c, nil
-	}
-	return cs.extend(ctx, c, entry{Rules: rules})
-}
-
-func (c *Copy) applyRules(ctx context.Context, rules []schemas.Rule) {
-	for _, rule := range rules {
-		args, _ := json.Marshal(map[string]any{ // strings and a boolean always encode
-			"find": rule.Find, "with": rule.With, "all": true, "comment": rule.Comment, "reason": rule.Title,
-		})
-		before := c.session.Document().Checkpoint()
-		_, err := c.call(ctx, Call{Tool: "replace_text", Args: args, Source: rule.ID})
-		claim := schemas.RuleReport{Rule: rule.ID, Status: schemas.RuleChanged, Quote: rule.With}
-		switch {
-		case errors.Is(err, edit.ErrNoMatch):
-			claim.Status, claim.Quote, claim.Note = schemas.RuleMet, "", fmt.Sprintf("No match for “%s”, so nothing was replaced.", rule.Find)
-		case err != nil:
-			claim.Status, claim.Note = schemas.RuleFailed, err.Error()
-		case len(c.session.Document().Changed(before)) == 0:
-			claim.Status = schemas.RuleMet
-		default:
-			claim.Note = fmt.Sprintf("“%s” became “%s” wherever it stood.", rule.Find, rule.With)
-		}
-		c.claims[rule.ID] = claim
-	}
-}
-
-// Claim records an agent's report on its rule, if the words that it quotes are in the document.
-func (cs *Copies) Claim(ctx context.Context, c *Copy, claim schemas.RuleReport) (*Copy, error) {
-	if strings.TrimSpace(claim.Quote) != "" {
-		n, _ := c.find(claim.Quote, claim.Paragraph)
-		if n == 0 {
-			return nil, errors.New("the document does not have those words; quote from one paragraph as it now reads, without its number and without an ellipsis")
-		}
-		claim.Paragraph = c.session.Document().ID(n)
-	}
-	return cs.extend(ctx, c, entry{Claim: &claim})
 }
 
 // text is what the document says outside its comments, with the deleted words

@@ -32,10 +32,13 @@ func (c *Copy) Show(budget int) brief.Document {
 	return shown
 }
 
-// Count is how often some words occur.
+// Count is how often some words occur outside the comments.
 func (c *Copy) Count(words string) (count int) {
-	for n := range c.session.Document().Paragraphs(0) {
-		count += len(match.Query{Text: words}.In(c.session.Document().Text(n)))
+	doc, query := c.session.Document(), match.Query{Text: words}
+	for n := range doc.Paragraphs(0) {
+		if found := query.In(doc.Text(n)); len(found) > 0 && doc.StoryOf(n).Kind != model.Comment {
+			count += len(found)
+		}
 	}
 	return count
 }
@@ -128,7 +131,7 @@ func (c *Copy) place(paragraph string) playbook.Place {
 func (c *Copy) Result(book *schemas.Playbook, negotiating bool) schemas.EditedDocument {
 	doc := schemas.EditedDocument{Name: c.File.Name, State: c.State, Edits: []schemas.Edit{}, SubAgents: c.subAgents, Conflicts: c.Conflicts()}
 	if c.Draft {
-		doc.Warnings = c.Proofread()
+		doc.Warnings = slices.Concat(c.warnings, c.Proofread())
 		return doc
 	}
 	doc.Original, doc.Edits, doc.Warnings = &c.File, c.session.Edits(), c.warnings

@@ -37,7 +37,7 @@ func NewGuard(rules []schemas.Rule, private ...string) *Guard {
 			g.protect(text, copiedWords)
 		}
 		for _, text := range slices.Concat(rule.Fallback, rule.Unacceptable) {
-			g.protect(text, 2)
+			g.protect(text, 1)
 			g.phrases = append(g.phrases, figures(words(text))...)
 		}
 	}
@@ -46,10 +46,11 @@ func NewGuard(rules []schemas.Rule, private ...string) *Guard {
 	return g
 }
 
-// protect adds each run of words in text, or the whole of a shorter text of at least shortest words.
+// protect adds each run of words in text, or the whole of a shorter text of at
+// least shortest words. A position such as "No" or "None" is too common to tell.
 func (g *Guard) protect(text string, shortest int) {
 	all := words(text)
-	if len(all) >= shortest && len(all) < copiedWords {
+	if len(all) >= shortest && len(all) < copiedWords && (len(all) > 1 || len(all[0]) > len("none")) {
 		g.phrases = append(g.phrases, strings.Join(all, " "))
 	}
 	for i := 0; i+copiedWords <= len(all); i++ {
@@ -94,7 +95,10 @@ func figures(words []string) []string {
 	return found
 }
 
-var wordPattern = regexp.MustCompile(`[0-9]+(?:[.,][0-9]+)*|\pL+|[%$£€]`)
+// unspaced are the scripts that are written without spaces, in which each character counts as a word.
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}`
+
+var wordPattern = regexp.MustCompile(`[0-9]+(?:[.,][0-9]+)*|[^\PL` + unspaced + `]+|[%$£€` + unspaced + `]`)
 
 // sameAs writes a figure one way, so that "forty-five days" is "45 day".
 var sameAs = map[string]string{

@@ -59,13 +59,16 @@ func TestGuard(t *testing.T) {
 	guard := NewGuard([]schemas.Rule{{
 		ID: "pay", Instruction: "Push hard because treasury is short of cash this year.", Comment: "We cannot pay in under 20 days.",
 		Preferred:    []string{"Invoices are payable within sixty (60) days of receipt."},
-		Fallback:     []string{"Accept forty-five (45) days if pressed.", "A deposit of $50,000."},
+		Fallback:     []string{"Accept forty-five (45) days if pressed.", "A deposit of $50,000.", "Ireland", "None", "準拠法は日本法でもよい"},
 		Unacceptable: []string{"Anything under 20 days, or 30 days with interest.", "Direct debit"},
 	}}, "The board will never approve this supplier twice")
 	document := func() string { return "Invoices are payable within sixty (60) days of receipt, not 30 days." }
 	for comment, want := range map[string]string{
 		"We have moved this to 60 days, in line with our payment runs.": "",
 		"Invoices are payable within sixty days of receipt.":            "",
+		"Could we say Ireland?":                                         "ireland",
+		"None of this is new.":                                          "",
+		"なお、準拠法は日本法です":                                                  "準 拠 法 は 日",
 		"30 days is too short for us.":                                  "",
 		"We cannot pay in under 20 days.":                               "",
 		"We could live with a 45-day term.":                             "45 day",

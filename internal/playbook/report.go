@@ -56,6 +56,8 @@ func Report(rule schemas.Rule, e Evidence) schemas.RuleReport {
 		}
 	case claimed == "":
 		flag("The agent changed nothing and did not report on the rule.")
+	case claimed == schemas.RuleChanged && !rule.NeedsModel():
+		flag("A later rule or edit changed the same words.")
 	case claimed == schemas.RuleChanged || claimed == schemas.RuleClauseAdded:
 		flag("A change was reported, but the finished document does not have it.")
 	case claimed == schemas.RuleMet && e.Claim.Quote != "" && !quoted:

@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +15,7 @@ import (
 	"docket/internal/files"
 	"docket/internal/knowledge"
 	"docket/internal/settings"
+	"docket/internal/store"
 	"docket/schemas"
 	"docket/starter/internal/editjob"
 	"docket/starter/internal/jobs"
@@ -32,8 +30,11 @@ type editCommand struct {
 	playbook, template, output string
 	sources, issues            []string
 
-	client *jobs.Client
-	inputs []string
+	client   *jobs.Client
+	warnings io.Writer
+	inputs   []string
+	// written is the output of an earlier run of this job, then its files if that is a folder.
+	written []string
 }
 
 func newEdit() *cobra.Command {
@@ -64,43 +65,69 @@ func newEdit() *cobra.Command {
 }
 
 func (e *editCommand) run(cmd *cobra.Command, client *jobs.Client, paths []string) error {
-	e.client = client
-	request, err := e.upload(cmd.Context(), paths, plainWriter{cmd.ErrOrStderr()})
+	ctx := cmd.Context()
+	e.client, e.warnings = client, plainWriter{cmd.ErrOrStderr()}
+	id, _ := cmd.Flags().GetString("id")
+	if err := e.recall(ctx, id); err != nil {
+		return err
+	}
+	request, err := e.upload(ctx, paths)
 	if err != nil {
 		return err
 	}
-	job, err := editjob.Prepare(cmd.Context(), client.Store, request)
+	job, err := editjob.Prepare(ctx, client.Store, request)
 	if err != nil {
 		return err
 	}
 	in := job.Input.(schemas.EditInput)
-	if job.Output, err = e.destination(cmd, paths, in); err != nil {
+	if job.Output, err = e.destination(ctx, paths, in); err != nil {
 		return err
 	}
-	if err := e.checkOutputs(job.Output, in); err != nil {
+	if err := e.checkOutputs(job.Output, in, len(paths) == 0); err != nil {
 		return err
+	}
+	for i, path := range paths {
+		if name := in.Documents[i].Name; len(paths) > 1 && name != filepath.Base(path) {
+			fmt.Fprintf(e.warnings, "%s goes by the name %s.\n", path, name)
+		}
 	}
 	return runJob(cmd, client, job)
 }
 
+// recall finds where the job of an id wrote before, if there is such a job.
+func (e *editCommand) recall(ctx context.Context, id string) error {
+	job, found := e.editJob(ctx, id)
+	if !found {
+		return nil
+	}
+	in, err := store.GetJSON[schemas.EditInput](ctx, e.client.Store, job.Input)
+	e.written = outputPaths(job.Output, in)
+	return err
+}
+
+// editJob returns an edit job that a command started. What is wrong with any
+// other id is reported when the job is prepared or started.
+func (e *editCommand) editJob(ctx context.Context, id string) (job schemas.Job, found bool) {
+	if id == "" {
+		return job, false
+	}
+	job, err := e.client.Get(ctx, id)
+	return job, err == nil && job.Workflow == edit.Workflow && job.Output != ""
+}
+
 // upload puts the command's files in the store.
-func (e *editCommand) upload(ctx context.Context, paths []string, warnings io.Writer) (editjob.Request, error) {
+func (e *editCommand) upload(ctx context.Context, paths []string) (editjob.Request, error) {
+	if slices.Contains(paths, "") || slices.Contains(e.sources, "") {
+		return editjob.Request{}, fault.Inputf("a file's name is empty")
+	}
 	var failures []error
 	put := func(path, name string) *schemas.File {
 		if path == "" {
 			return nil
 		}
-		e.inputs = append(e.inputs, path)
-		var file schemas.File
-		data, err := files.Read(path, settings.MaxFileSize)
-		if err == nil {
-			file, err = e.client.Store.PutFile(ctx, name, data)
-		}
+		file, err := e.put(ctx, path, name)
 		failures = append(failures, err)
 		return &file
-	}
-	if slices.Contains(paths, "") || slices.Contains(e.sources, "") {
-		return editjob.Request{}, fault.Inputf("a file's name is empty")
 	}
 	r := editjob.Request{EditOptions: e.options, Playbook: put(e.playbook, e.playbook)}
 	r.Template = put(e.template, filepath.Base(e.template))
@@ -112,13 +139,44 @@ func (e *editCommand) upload(ctx context.Context, paths []string, warnings io.Wr
 			r.URLs = append(r.URLs, source)
 			continue
 		}
-		found, err := gatherSources(source, warnings)
-		failures = append(failures, err)
-		for _, file := range found {
-			r.Sources = append(r.Sources, *put(file.Path, file.Name))
-		}
+		stored, err := e.putSources(ctx, source)
+		r.Sources, failures = append(r.Sources, stored...), append(failures, err)
 	}
 	return r, errors.Join(failures...)
+}
+
+func (e *editCommand) put(ctx context.Context, path, name string) (schemas.File, error) {
+	e.inputs = append(e.inputs, path)
+	data, err := files.Read(path, settings.MaxFileSize)
+	if err != nil {
+		return schemas.File{}, err
+	}
+	return e.client.Store.PutFile(ctx, name, data)
+}
+
+// putSources stores a file, or those in a folder. There it passes over one that
+// cannot be read, and the job's own outputs, which would make it another job.
+func (e *editCommand) putSources(ctx context.Context, source string) ([]schemas.File, error) {
+	found, err := gatherSources(source, e.warnings)
+	if err != nil {
+		return nil, err
+	}
+	var stored []schemas.File
+	for _, f := range found {
+		inFolder := f.Path != source
+		if inFolder && e.wrote(f.Path) {
+			continue
+		}
+		switch file, err := e.put(ctx, f.Path, f.Name); {
+		case err == nil:
+			stored = append(stored, file)
+		case inFolder && fault.IsInput(err):
+			fmt.Fprintf(e.warnings, "A source was left out: %v\n", err)
+		default:
+			return nil, err
+		}
+	}
+	return stored, nil
 }
 
 func gatherSources(path string, warnings io.Writer) ([]knowledge.Found, error) {
@@ -127,90 +185,4 @@ func gatherSources(path string, warnings io.Writer) ([]knowledge.Found, error) {
 		fmt.Fprintf(warnings, "Skipped %s: it is a link, or not a kind of file that Docket reads.\n", name)
 	}
 	return found, err
-}
-
-// destination is -o, or else where this job wrote before, or else a name that
-// is free: an earlier redline may have been worked on since.
-func (e *editCommand) destination(cmd *cobra.Command, paths []string, in schemas.EditInput) (string, error) {
-	stem, extension := defaultName(in)
-	folder := "."
-	if len(paths) > 0 {
-		folder = filepath.Dir(paths[0])
-	}
-	if e.output != "" {
-		info, err := os.Stat(e.output)
-		isFolder := err == nil && info.IsDir() || os.IsPathSeparator(e.output[len(e.output)-1])
-		switch several := len(in.Documents) > 1; {
-		case several && !isFolder && (err == nil || strings.EqualFold(filepath.Ext(e.output), ".docx")):
-			return "", fault.Inputf("%s is a file, but several documents need a folder (-o)", e.output)
-		case several || !isFolder:
-			return filepath.Abs(e.output)
-		}
-		folder = e.output
-	}
-	if id, _ := cmd.Flags().GetString("id"); id != "" {
-		if job, err := e.client.Get(cmd.Context(), id); err == nil && job.Output != "" && (e.output == "" || sameFolder(job.Output, folder)) {
-			return job.Output, nil
-		}
-	}
-	return filepath.Abs(freeName(filepath.Join(folder, stem), extension))
-}
-
-func defaultName(in schemas.EditInput) (stem, extension string) {
-	switch len(in.Documents) {
-	case 0:
-		return "draft", ".docx"
-	case 1:
-		name, kind := in.Documents[0].Name, ".redline"
-		if in.Clean {
-			kind = ".clean"
-		}
-		return strings.TrimSuffix(name, filepath.Ext(name)) + kind, cmp.Or(filepath.Ext(name), ".docx")
-	}
-	return "edited", ""
-}
-
-func sameFolder(file, folder string) bool {
-	folder, err := filepath.Abs(folder)
-	return err == nil && filepath.Dir(file) == folder
-}
-
-func freeName(stem, extension string) string {
-	name := stem + extension
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
-		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
-	}
-}
-
-// checkOutputs refuses to write over an input, or to write two things to one path.
-func (e *editCommand) checkOutputs(output string, in schemas.EditInput) error {
-	outputs := []string{output}
-	if len(in.Documents) > 1 {
-		for _, doc := range in.Documents {
-			outputs = append(outputs, filepath.Join(output, doc.Name))
-		}
-	}
-	for _, path := range e.issues {
-		absolute, err := filepath.Abs(path)
-		switch extension := strings.ToLower(filepath.Ext(path)); {
-		case err != nil:
-			return err
-		case in.Playbook == nil && in.Continue == "":
-			return fault.Inputf("--issues needs a playbook to report on")
-		case extension != ".docx" && extension != ".xlsx":
-			return fault.Inputf("--issues %s: the name must end in .docx or .xlsx", path)
-		case slices.Contains(outputs, absolute):
-			return fault.Inputf("--issues %s: something else is written there", path)
-		}
-		outputs = append(outputs, absolute)
-	}
-	for _, path := range outputs {
-		if err := files.RefuseOverwrite(path, e.inputs...); err != nil {
-			return err
-		}
-	}
-	return nil
 }

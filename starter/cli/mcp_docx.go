@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"docket/internal/docx/edit"
 	"docket/starter/mcpserver"
 )
 
@@ -13,15 +14,10 @@ func mcpDocxCommand() *cobra.Command {
 		Short: "Serve the Word tools: open, read, search, edit as tracked changes, save and compare",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			folder, err := mcpserver.OpenFolder(root)
-			if err != nil {
-				return err
-			}
-			defer folder.Close()
-			return mcpserver.ServeStdio(cmd.Context(), mcpserver.Docx(folder, author))
+			return mcpserver.ServeDocx(cmd.Context(), root, author)
 		},
 	}
 	cmd.Flags().StringVar(&root, "root", ".", "the only folder in which files are read and written")
-	cmd.Flags().StringVar(&author, "author", "Docket", "whose name the changes carry, unless the client gives another")
+	cmd.Flags().StringVar(&author, "author", edit.DefaultAuthor, "whose name the changes carry, unless the client gives another")
 	return cmd
 }

@@ -14,15 +14,15 @@ import (
 	"docket/internal/settings"
 )
 
-// Folder is the Word files under one root. No path or link leads out of it.
-type Folder struct {
+// wordFolder is the Word files under one root. No path or link leads out of it.
+type wordFolder struct {
 	root *os.Root
 	// paths are the root's absolute path, as it was given and with its links followed.
 	paths []string
 }
 
-// OpenFolder opens a folder that exists.
-func OpenFolder(dir string) (*Folder, error) {
+// openFolder opens a folder that exists.
+func openFolder(dir string) (*wordFolder, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -31,22 +31,19 @@ func OpenFolder(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, fault.Inputf("the root folder cannot be used: %w", err)
 	}
-	folder := &Folder{root: root, paths: []string{absolute}}
+	folder := &wordFolder{root: root, paths: []string{absolute}}
 	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 		folder.paths = append(folder.paths, resolved)
 	}
 	return folder, nil
 }
 
-// Close releases the folder.
-func (f *Folder) Close() error { return f.root.Close() }
-
 func isWordFile(name string) bool {
 	return slices.Contains([]string{".docx", ".docm", ".dotx", ".dotm"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // local is a client's path as one from the root.
-func (f *Folder) local(path string) (string, error) {
+func (f *wordFolder) local(path string) (string, error) {
 	name := filepath.Clean(path)
 	for _, root := range f.paths {
 		if inside, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(inside) {
@@ -62,7 +59,7 @@ func (f *Folder) local(path string) (string, error) {
 	return name, nil
 }
 
-func (f *Folder) read(name string) ([]byte, error) {
+func (f *wordFolder) read(name string) ([]byte, error) {
 	info, err := f.root.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -78,13 +75,13 @@ func (f *Folder) read(name string) ([]byte, error) {
 }
 
 // same reports whether two names are one file.
-func (f *Folder) same(a, b string) bool {
+func (f *wordFolder) same(a, b string) bool {
 	first, firstErr := f.root.Stat(a)
 	second, secondErr := f.root.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-func (f *Folder) list() []string {
+func (f *wordFolder) list() []string {
 	var names []string
 	// A folder that cannot be read is left out, so the walk never fails.
 	_ = fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
