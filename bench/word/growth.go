@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,15 +11,14 @@ import (
 
 	"docket/internal/docx/edit"
 	"docket/internal/docx/edit/edittest"
-	"docket/internal/docx/model"
 	"docket/internal/docx/view"
 )
 
 // quickest is the least time that work takes in some tries.
 func quickest(tries int, work func() error) (time.Duration, error) {
 	var best time.Duration
+	runtime.GC()
 	for i := range tries {
-		runtime.GC()
 		start := time.Now()
 		if err := work(); err != nil {
 			return 0, err
@@ -36,57 +35,28 @@ func growth() error {
 	if err != nil {
 		return err
 	}
-	replacements := edittest.Replacements(doc, 21)
-	fmt.Println("\n| Document | Open, 20 edits and save | Times as long | One replace_text | One new clause, renumbering | Copy of a session |\n|---|---|---|---|---|---|")
+	replacements := edittest.Replacements(doc, 21)[1:]
+	fmt.Println("\n| Document | Open, 20 edits and save | Times as long | Copy of a session |\n|---|---|---|---|")
 	var first time.Duration
+	var sessions []*edit.Session
 	for _, times := range []int{1, 10} {
 		file, err := edittest.Lengthened(doc, times)
 		if err != nil {
 			return err
 		}
-		whole, err := quickest(5, func() error { _, _, err := redline(file, replacements[1:]); return err })
+		whole, err := quickest(3, func() error { _, _, err := redline(file, replacements); return err })
 		if err != nil {
 			return err
 		}
-		// The first edit builds the index, which is part of the whole above.
-		warm, _, err := redline(file, replacements[:1])
+		session, err := secondRound(file, replacements)
 		if err != nil {
 			return err
 		}
-		var copies []*edit.Session
-		copying, _ := quickest(5, func() error { copies = append(copies, warm.Clone()); return nil })
-		edits, err := quickest(5, func() error {
-			session := copies[0]
-			copies = copies[1:]
-			return replace(session, replacements[1:])
-		})
-		if err != nil {
-			return err
-		}
-		clause := edittest.Step("insert_paragraphs", edittest.Args{"after": firstClause(doc), "paragraphs": []string{"A new clause"}})
-		renumbering, err := quickest(5, func() error {
-			_, err := edit.Tools.Call(context.Background(), warm, clause.Tool, clause.Arguments)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		if first == 0 {
-			first = whole
-		}
-		fmt.Printf("| %d pages | %.3f s | %.1f | %d µs | %.1f ms | %d µs |\n", 221*times, whole.Seconds(), whole.Seconds()/first.Seconds(),
-			edits.Microseconds()/int64(len(replacements)-1), renumbering.Seconds()*1000, copying.Microseconds())
+		copying, _ := quickest(100, func() error { session.Clone(); return nil })
+		first, sessions = cmp.Or(first, whole), append(sessions, session)
+		fmt.Printf("| %d pages | %.3f s | %.1f | %d ns |\n", 221*times, whole.Seconds(), whole.Seconds()/first.Seconds(), copying.Nanoseconds())
 	}
-	return nil
-}
-
-func firstClause(doc *model.Document) string {
-	for n := range doc.Paragraphs(doc.Body()) {
-		if doc.Number(n).Marker != "" {
-			return doc.ID(n)
-		}
-	}
-	return ""
+	return eachKind(doc, sessions[0], sessions[1])
 }
 
 func viewSize() error {

@@ -20,6 +20,7 @@ const (
 
 func main() {
 	sweepPattern := flag.String("sweep", "", `edit and check the corpus files that match a pattern, such as "*/*" or "contracts/*"`)
+	alone := flag.Bool("alone", false, "leave out the peer")
 	child := flag.Bool("child", false, "make one timed run: FILE EDITS OUT")
 	flag.Parse()
 	var err error
@@ -28,6 +29,8 @@ func main() {
 		err = timedRun(flag.Arg(0), flag.Arg(1), flag.Arg(2))
 	case *sweepPattern != "":
 		err = inScratch(func(scratch string) error { return sweep(*sweepPattern, scratch) })
+	case *alone:
+		err = growth()
 	default:
 		err = inScratch(measure)
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -45,8 +44,7 @@ func redline(file []byte, replacements []edittest.Replacement) (*edit.Session, [
 
 func replace(session *edit.Session, replacements []edittest.Replacement) error {
 	for _, r := range replacements {
-		step := r.Step()
-		if _, err := edit.Tools.Call(context.Background(), session, step.Tool, step.Arguments); err != nil {
+		if err := call(session, r.Step()); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -61,7 +60,7 @@ func editAndCheck(path, out string, seed uint64) (edits int, err error) {
 	}
 	step, r := edittest.Step("insert_paragraphs", edittest.Args{"after": "p1", "paragraphs": []string{"A new paragraph."}}), rand.New(rand.NewPCG(seed, 0))
 	for range 21 {
-		_, _ = edit.Tools.Call(context.Background(), session, step.Tool, step.Arguments) // a random call may be refused
+		_ = call(session, step) // a random call may be refused
 		step = edittest.Random(session, r)
 	}
 	if edits = len(session.Edits()); edits == 0 {

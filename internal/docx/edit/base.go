@@ -2,11 +2,9 @@ package edit
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"docket/internal/docx/check"
-	"docket/internal/docx/citation"
 	"docket/internal/docx/match"
 	"docket/internal/docx/model"
 )
@@ -20,10 +18,10 @@ type base struct {
 	index      func() *match.Index
 	typography func() match.Typography
 	findings   func() []check.Finding
-	// These are the paragraphs that have a field, a typed reference or a bookmark.
-	withFields, withCitations, withBookmarks func() []model.Node
-	// numbered lists the paragraphs of the body that have each number.
+	// numbered lists the paragraphs of the body that have each clause number.
 	numbered func() map[string][]model.Node
+	cited    func() *citedIndex
+	lists    func() *listIndex
 }
 
 func newBase(doc *model.Document) *base {
@@ -43,38 +41,23 @@ func newBase(doc *model.Document) *base {
 		}
 		return t
 	})
-	b.numbered = sync.OnceValue(func() map[string][]model.Node {
-		numbered := map[string][]model.Node{}
-		for n := range doc.Paragraphs(doc.Body()) {
-			if number := doc.Number(n); number.Marker != "" && !number.Bullet {
-				key := citation.Normal(number.Full())
-				numbered[key] = append(numbered[key], n)
-			}
-		}
-		return numbered
-	})
-	where := func(has func(model.Node) bool) func() []model.Node {
-		return sync.OnceValue(func() (found []model.Node) {
-			for _, story := range doc.Stories() {
-				for n := range doc.Walk(story.Root) {
-					if !doc.IsContainer(n) && has(n) {
-						found = append(found, n)
-					}
-				}
-			}
-			return found
-		})
-	}
-	b.withFields = where(func(n model.Node) bool { return strings.Contains(doc.Source(n), "<w:fld") })
-	b.withBookmarks = where(func(n model.Node) bool { return strings.Contains(doc.Source(n), "<w:bookmarkStart") })
-	b.withCitations = where(func(n model.Node) bool { return doc.Name(n) == "w:p" && len(citation.Find(doc.Text(n))) > 0 })
+	b.numbered = sync.OnceValue(b.indexClauses)
+	b.cited = sync.OnceValue(b.indexReferences)
+	b.lists = sync.OnceValue(b.indexLists)
 	return b
 }
 
-// withChanged is some of the original's leaves and all that have changed since,
-// each once, less those that have been removed.
-func (s *Session) withChanged(leaves []model.Node) []model.Node {
-	all := append(s.doc.Changed(model.Checkpoint{}), leaves...)
-	slices.Sort(all)
-	return slices.DeleteFunc(slices.Compact(all), func(n model.Node) bool { return !s.doc.Attached(n) })
+// changedParagraphs lists the paragraphs that the session has added or changed,
+// less those that it has removed since and those of comments.
+func (s *Session) changedParagraphs() []model.Node {
+	return slices.DeleteFunc(s.doc.Changed(model.Checkpoint{}), func(n model.Node) bool {
+		story := s.doc.StoryOf(n)
+		return s.doc.Name(n) != "w:p" || story.Root == 0 || story.Kind == model.Comment
+	})
+}
+
+// distinct sorts nodes, and keeps one of each.
+func distinct(nodes []model.Node) []model.Node {
+	slices.Sort(nodes)
+	return slices.Compact(nodes)
 }

@@ -47,9 +47,7 @@ func (s *Session) Merge(versions []Version) (*compare.Result, error) {
 	whole.firstID = s.doc.NextID()
 	s.calls = append(s.calls, whole)
 	s.recordComments(&fork, versions)
-	if s.doc.Renumbered(whole.before) {
-		s.followReferences()
-	}
+	s.followReferences(model.Checkpoint{}) // the session itself may be a branch, which has followed none
 	s.kept = len(s.calls)
 	return result, nil
 }

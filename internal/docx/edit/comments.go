@@ -11,6 +11,7 @@ import (
 	"docket/internal/docx/match"
 	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
+	"docket/internal/docx/redline"
 	"docket/internal/docx/revisions"
 	"docket/schemas"
 )
@@ -36,8 +37,31 @@ func (s *Session) addComment(args commentArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if len(hits) > 1 && s.doc.StoryOf(n).Kind == model.Body {
+		s.extendComment(id, n, hits[len(hits)-1])
+	}
 	s.record(n, schemas.Edit{Kind: schemas.EditComment, Comment: args.Text, CommentID: id, Detail: "on " + quoted(s.doc.Text(n)[hits[0].From:hits[0].To])})
 	return fmt.Sprintf("Added comment %s on %s.", id, s.name(n)), nil
+}
+
+// extendComment moves the end of a comment from its paragraph to the end of some later words.
+func (s *Session) extendComment(id string, from model.Node, to hit) {
+	first, last := s.doc.Paragraph(from).Copy(), s.doc.Paragraph(to.node).Copy()
+	var ends []model.Piece
+	first.Pieces = slices.DeleteFunc(first.Pieces, func(piece model.Piece) bool {
+		moves := piece.IsAnchorOf(id) && piece.Name != "w:commentRangeStart"
+		if piece.In = nil; moves {
+			ends = append(ends, piece)
+		}
+		return moves
+	})
+	at := last.SplitAt(to.To)
+	for redline.Around(last, at) != nil {
+		at++
+	}
+	last.Pieces = slices.Insert(last.Pieces, at, ends...)
+	s.doc.SetParagraph(from, first)
+	s.doc.SetParagraph(to.node, last)
 }
 
 func quoted(text string) string { return `"` + match.Start(text, 100) + `"` }
@@ -114,15 +138,23 @@ func (s *Session) comment(n model.Node, p *model.Paragraph, i, j int, text strin
 // note that n is in, or else the first.
 func (s *Session) hostOf(n model.Node) model.Node {
 	doc := s.doc
-	box, note := doc.Ancestor(n, "w:txbxContent"), max(doc.Ancestor(n, "w:footnote"), doc.Ancestor(n, "w:endnote"))
-	for host := range doc.Paragraphs(doc.Body()) {
-		refers := note != 0 && slices.ContainsFunc(doc.Paragraph(host).Pieces, func(piece model.Piece) bool { return doc.NoteOf(piece) == note })
-		if (refers || host == doc.Parent(box)) && doc.StoryOf(host).Kind == model.Body {
-			return host
+	if note := max(doc.Ancestor(n, "w:footnote"), doc.Ancestor(n, "w:endnote")); note != 0 {
+		for _, host := range doc.Sift(withNotes) {
+			if doc.Name(host) == "w:p" && slices.ContainsFunc(doc.Paragraph(host).Pieces, func(piece model.Piece) bool { return doc.NoteOf(piece) == note }) {
+				n = host
+			}
 		}
+	}
+	for n != 0 && doc.StoryOf(n).Kind == model.TextBox {
+		n = doc.Parent(doc.Ancestor(n, "w:txbxContent"))
+	}
+	if doc.Name(n) == "w:p" && doc.StoryOf(n).Kind == model.Body {
+		return n
 	}
 	return s.firstParagraph(doc.Body())
 }
+
+var withNotes = &model.Sieve{Picks: func(xml string) bool { return strings.Contains(xml, "noteReference") }}
 
 // newComment adds a comment to its story, and returns its id and its start, end and reference.
 func (s *Session) newComment(text string) (id string, anchors [3]model.Piece, err error) {
@@ -145,7 +177,7 @@ func (s *Session) newComment(text string) (id string, anchors [3]model.Piece, er
 		if i == 0 {
 			p.Pieces = []model.Piece{{Name: "w:annotationRef", XML: "<w:annotationRef/>", Run: &model.Run{Properties: small}}}
 		}
-		p.Pieces = append(p.Pieces, model.TextPieces(ooxml.Legal(line), &model.Run{}, nil)...)
+		p.Pieces = append(p.Pieces, model.TextPieces(ooxml.Legal(lineBreaks.Replace(line)), &model.Run{}, nil)...)
 		xml += doc.Format(p)[0]
 	}
 	tag := ooxml.SetAttr(ooxml.Tag("w:comment", "w:id", id, "w:author", s.writer.Author, "w:initials", initials(s.writer.Author)), "w:date", s.writer.Date)
@@ -221,7 +253,7 @@ func (s *Session) anchorBeside(thread []model.Remark, anchor model.Piece) {
 	inThread := func(piece model.Piece) bool {
 		return piece.Name == anchor.Name && slices.ContainsFunc(thread, func(c model.Remark) bool { return piece.IsAnchorOf(c.ID) })
 	}
-	for _, n := range slices.Backward(slices.Collect(doc.Walk(doc.StoryOf(thread[0].Paragraph).Root))) {
+	for _, n := range slices.Backward(doc.CommentAnchors()) {
 		if doc.Name(n) != "w:p" {
 			if inThread(model.Piece{Name: doc.Name(n), XML: doc.Source(n)}) {
 				doc.InsertAfter(n, anchor.XML)

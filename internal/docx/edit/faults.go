@@ -32,12 +32,6 @@ func (s *Session) Faults() []string {
 	return faults
 }
 
-func (s *Session) changedParagraphs() []model.Node {
-	return slices.DeleteFunc(s.withChanged(nil), func(n model.Node) bool {
-		return s.doc.Name(n) != "w:p" || s.doc.StoryOf(n).Kind == model.Comment
-	})
-}
-
 // unlikeNeighbours names the properties that a new paragraph shares with none
 // of the paragraphs of its rank nearby.
 func (s *Session) unlikeNeighbours(n model.Node) string {

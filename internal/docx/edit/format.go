@@ -161,8 +161,8 @@ func (s *Session) formatText(args formatTextArgs) (string, error) {
 // passageOrParagraph finds a passage, or all of its paragraph if it has no words.
 func (s *Session) passageOrParagraph(passage Passage, all bool) ([]hit, error) {
 	if passage.Find != "" {
-		hits, _, err := s.locate(passage, all, false)
-		return hits, err
+		found, _, err := s.locate(passage, all, false)
+		return slices.Concat(found...), err
 	}
 	if passage.Paragraph == "" {
 		return nil, errors.New("give find, paragraph or both")

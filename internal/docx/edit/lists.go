@@ -14,6 +14,36 @@ import (
 	"docket/internal/docx/redline"
 )
 
+// listIndex is what the file's paragraphs use of its lists.
+type listIndex struct {
+	firstOn map[listLevel]model.Node
+	// highestID is that of a list that a paragraph or style names. The list may not
+	// exist, and a new one of that id would give them numbers, untracked.
+	highestID int
+}
+
+// listLevel is a level of the lists that share a count.
+type listLevel struct{ sequence, level int }
+
+func (b *base) indexLists() *listIndex {
+	doc, x := b.original, &listIndex{firstOn: map[listLevel]model.Node{}}
+	named := func(properties string) {
+		if id, err := strconv.ParseInt(ooxml.Val(properties, "w:numPr", "w:numId"), 10, 31); err == nil {
+			x.highestID = max(x.highestID, int(id))
+		}
+	}
+	for _, n := range slices.Backward(b.paragraphs()) {
+		named(doc.Paragraph(n).Properties)
+		if number := doc.Number(n); number.NumID != "" {
+			x.firstOn[listLevel{number.Sequence(), number.Level}] = n
+		}
+	}
+	for _, style := range doc.Styles().All {
+		named(style.Paragraph)
+	}
+	return x
+}
+
 type listArgs struct {
 	Paragraphs []string `json:"paragraphs" jsonschema:"Their ids. \"p4-p9\" is a range. For restart, the first item to renumber."`
 	Action     string   `json:"action" jsonschema:"A new list: bullets, numbers (1.), letters ((a)), romans ((i)) or clauses (1., 1.1, (a)). Or: indent, outdent, restart, continue (join the list before, or that of like), remove."`
@@ -107,20 +137,25 @@ func (s *Session) shift(paragraphs []model.Node, by int) (string, error) {
 // that level, else the style that is tied to it, else p with its level changed.
 func (s *Session) atLevel(p *model.Paragraph, near model.Node, level int) (*model.Paragraph, error) {
 	doc := s.doc
-	list, _, _ := doc.Lists().Resolve(p.Numbering())
+	own, _ := doc.Lists().Item(p.Numbering())
 	if level < 0 {
 		return nil, errors.New("it is on the top level already (remove takes it out of the list)")
 	}
+	wanted := listLevel{own.Sequence(), level}
 	fits := func(p *model.Paragraph) bool {
-		otherList, otherLevel, listed := doc.Lists().Resolve(p.Numbering())
-		return listed && otherLevel == level && doc.Lists().CountTogether(list, otherList)
+		item, listed := doc.Lists().Item(p.Numbering())
+		return listed && listLevel{item.Sequence(), item.Level} == wanted
 	}
+	const reach = 200 // blocks, past which one item is as good a pattern as another
 	for _, step := range []func(model.Node) model.Node{doc.BlockBefore, doc.BlockAfter} {
-		for n := near; n != 0; n = step(n) {
+		for n, i := near, 0; n != 0 && i < reach; n, i = step(n), i+1 {
 			if doc.Name(n) == "w:p" && fits(doc.Paragraph(n)) {
 				return doc.Paragraph(n), nil
 			}
 		}
+	}
+	if n := s.lists().firstOn[wanted]; n != 0 {
+		return s.original.Paragraph(n), nil
 	}
 	for _, style := range doc.Styles().All {
 		if styled := (&model.Paragraph{Properties: ooxml.SetChild("", "w:pPr", ooxml.Tag("w:pStyle", "w:val", style.ID))}); style.Type == "paragraph" && fits(styled) {
@@ -128,8 +163,8 @@ func (s *Session) atLevel(p *model.Paragraph, near model.Node, level int) (*mode
 		}
 	}
 	moved := p.Copy()
-	moved.Properties = inList(ooxml.Without(p.Properties, "w:ind", "w:tabs"), list, level)
-	if level >= numbering.Levels || !fits(moved) || doc.Lists().NewCounter().Next(moved.Numbering()).Marker == "" {
+	moved.Properties = inList(ooxml.Without(p.Properties, "w:ind", "w:tabs"), own.NumID, level)
+	if item, _ := doc.Lists().Item(moved.Numbering()); !fits(moved) || item.After(numbering.Number{}, false).Marker == "" {
 		return nil, fmt.Errorf("its list has no level %d", level+1)
 	}
 	return moved, nil
@@ -139,8 +174,8 @@ func (s *Session) atLevel(p *model.Paragraph, near model.Node, level int) (*mode
 func (s *Session) restOfList(n model.Node) []model.Node {
 	list, level, _ := s.listOf(n)
 	var items []model.Node
-	for ; n != 0; n = s.doc.BlockAfter(n) {
-		if other, otherLevel, _ := s.listOf(n); otherLevel < level && s.doc.Lists().CountTogether(list, other) {
+	for ; n != 0; n = s.doc.NextItem(n) {
+		if other, otherLevel, _ := s.listOf(n); otherLevel < level {
 			break
 		} else if other == list {
 			items = append(items, n)
@@ -249,7 +284,7 @@ func (s *Session) addDefinition(name, idAttr, content string) (string, error) {
 	}
 	order := []string{"w:numPicBullet", "w:abstractNum", "w:num", "w:numIdMacAtCleanup"}
 	var before, after strings.Builder
-	id := 1
+	id := s.lists().highestID + 1
 	for other, element := range ooxml.Children(xml) {
 		if taken, err := strconv.Atoi(ooxml.Attr(element, idAttr)); err == nil && other == name {
 			id = max(id, taken+1)
@@ -262,5 +297,5 @@ func (s *Session) addDefinition(name, idAttr, content string) (string, error) {
 	}
 	start, _, end := ooxml.Split(xml)
 	added := ooxml.Append(ooxml.Tag(name, idAttr, strconv.Itoa(id)), content)
-	return strconv.Itoa(id), s.doc.SetPart(part, start+before.String()+added+after.String()+end)
+	return strconv.Itoa(id), s.doc.ExtendPart(part, start+before.String()+added+after.String()+end)
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"docket/internal/docx/citation"
 	"docket/internal/docx/match"
 	"docket/internal/docx/model"
 	"docket/internal/docx/view"
@@ -30,21 +28,18 @@ func (s *Session) anyParagraph(name string) (model.Node, error) {
 	if n := doc.ByID(name); n != 0 && !view.IsSeparator(doc, doc.Holder(n)) {
 		return n, nil
 	}
-	var found []string
-	if wanted := citation.Normal(name); wanted != "" {
-		for n := range doc.Paragraphs(doc.Body()) {
-			if citation.Normal(s.clause(n)) == wanted && !doc.Deleted(n) {
-				found = append(found, doc.ID(n))
-			}
-		}
-	}
+	found := s.withNumber(name)
 	switch len(found) {
 	case 0:
 		return 0, fmt.Errorf("there is no paragraph %.40q; give an id such as \"p12\" from read or search, or a clause number such as \"4.2\"", name)
 	case 1:
-		return doc.ByID(found[0]), nil
+		return found[0], nil
 	}
-	return 0, fmt.Errorf("%d paragraphs are numbered %s (%s); give the id of one", len(found), name, strings.Join(found[:min(len(found), 8)], ", "))
+	var ids []string
+	for _, n := range found[:min(len(found), 8)] {
+		ids = append(ids, doc.ID(n))
+	}
+	return 0, fmt.Errorf("%d paragraphs are numbered %s (%s); give the id of one", len(found), name, strings.Join(ids, ", "))
 }
 
 // blocks finds the paragraphs and tables that are named. "p4-p9" stands for all
@@ -107,7 +102,7 @@ func (s *Session) paragraphsOf(names []string) ([]model.Node, error) {
 
 // Passage is how a tool is told which words to work on.
 type Passage struct {
-	Find       string `json:"find" jsonschema:"The words, as they stand within one paragraph, without its automatic number. Quotes, dashes and spaces need not be exact."`
+	Find       string `json:"find" jsonschema:"The words as they stand, without automatic numbers. Quotes, dashes and spaces need not be exact."`
 	Paragraph  string `json:"paragraph,omitempty" jsonschema:"Look only in this paragraph (its id)."`
 	Occurrence int    `json:"occurrence,omitempty" jsonschema:"Which match in that paragraph, from 1, if it has several."`
 }
@@ -121,52 +116,98 @@ type hit struct {
 // ErrNoMatch is wrapped by the refusal of a tool whose words were not found.
 var ErrNoMatch = errors.New("no match")
 
-// one finds the single place that a passage names.
+// one finds the single place, within a paragraph, that a passage names.
 func (s *Session) one(passage Passage) (hit, error) {
-	hits, _, err := s.locate(passage, false, false)
+	found, _, err := s.locate(passage, false, false)
 	if err != nil {
 		return hit{}, err
 	}
-	return hits[0], nil
+	if len(found[0]) > 1 {
+		return hit{}, fmt.Errorf("the words run over %s; quote from one paragraph", s.names(found[0].nodes()))
+	}
+	return found[0][0], nil
 }
 
-// locate finds a passage: once, unless all is set. It also returns the words as
-// they were found, which is without the view's tags if they were quoted with them.
-func (s *Session) locate(passage Passage, all, wholeWord bool) ([]hit, string, error) {
+// A spelling takes out of quoted text something that the view shows and the document does not say.
+type spelling func(string) string
+
+// spellings are the ways to read a quotation, the most literal first.
+var spellings = []spelling{
+	func(text string) string { return text },
+	viewOnly,
+	func(text string) string { return lineLabel.ReplaceAllString(viewOnly(text), "") },
+}
+
+// quote is how a passage was found.
+type quote struct {
+	words string
+	// spelt reads other text, such as what the words are to become, as they were read.
+	spelt spelling
+}
+
+// locate finds a passage: once, unless all is set.
+func (s *Session) locate(passage Passage, all, wholeWord bool) ([]stretch, quote, error) {
 	if match.Fold(passage.Find) == "" {
-		return nil, "", errors.New("find is empty; give the words to look for")
+		return nil, quote{}, errors.New("find is empty; give the words to look for")
 	}
 	var within model.Node
 	if passage.Paragraph != "" {
 		var err error
 		if within, err = s.paragraph(passage.Paragraph); err != nil {
-			return nil, "", err
+			return nil, quote{}, err
 		}
 	}
-	query := match.Query{Text: passage.Find, WholeWord: wholeWord}
-	hits := s.matches(query, within, all)
-	if bare := withoutTags(passage.Find); len(hits) == 0 && bare != passage.Find {
-		query.Text = bare
-		hits = s.matches(query, within, all)
+	tried := ""
+	for i, spelt := range spellings {
+		words := passage.Find
+		if i > 0 {
+			words = parseStyled(spelt(words)).text
+		}
+		if words == tried || i == len(spellings)-1 && !strings.Contains(strings.TrimSpace(passage.Find), "\n") {
+			continue
+		}
+		if found := s.stretches(match.Query{Text: words, WholeWord: wholeWord}, within, all); len(found) > 0 {
+			found, err := s.choose(found, words, passage, all)
+			return found, quote{words, spelt}, err
+		}
+		tried = words
 	}
+	return nil, quote{}, s.noMatch(tried, within)
+}
+
+// stretches finds a query within paragraphs and across them, in order. No two overlap.
+func (s *Session) stretches(query match.Query, within model.Node, all bool) []stretch {
+	var found []stretch
+	for _, h := range s.matches(query, within, all) {
+		found = append(found, stretch{h})
+	}
+	for _, long := range s.across(query, within) {
+		if !slices.ContainsFunc(found, long.overlaps) {
+			i, _ := slices.BinarySearchFunc(found, long, func(a, b stretch) int { return cmp.Or(cmp.Compare(a[0].node, b[0].node), a[0].From-b[0].From) })
+			found = slices.Insert(found, i, long)
+		}
+	}
+	return found
+}
+
+// choose picks the matches that a passage means.
+func (s *Session) choose(found []stretch, words string, passage Passage, all bool) ([]stretch, error) {
 	switch nth := passage.Occurrence; {
-	case len(hits) == 0:
-		return nil, "", s.noMatch(query.Text, within)
-	case nth != 0 && (within == 0 && len(hits) > 1 || all):
-		return nil, "", errors.New("occurrence counts within one paragraph: give paragraph with it, and not all")
-	case nth < 0 || nth > len(hits):
-		return nil, "", fmt.Errorf("there is no occurrence %d: %s", nth, s.listHits(query.Text, hits))
+	case nth != 0 && (passage.Paragraph == "" && len(found) > 1 || all):
+		return nil, errors.New("occurrence counts within one paragraph: give paragraph with it, and not all")
+	case nth < 0 || nth > len(found):
+		return nil, fmt.Errorf("there is no occurrence %d: %s", nth, s.listMatches(words, found))
 	case nth > 0:
-		hits = hits[nth-1 : nth]
-	case len(hits) > 1 && !all:
-		// A quotation that is right to the letter in one place means that place.
-		exact := slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return s.doc.Text(h.node)[h.From:h.To] != query.Text })
-		if len(exact) != 1 {
-			return nil, "", fmt.Errorf("%s\nQuote more words, or give paragraph (with occurrence if need be), or all where the tool takes it", s.listHits(query.Text, hits))
-		}
-		hits = exact
+		return found[nth-1 : nth], nil
+	case len(found) == 1 || all:
+		return found, nil
 	}
-	return hits, query.Text, nil
+	// A quotation that is right to the letter in one place means that place.
+	exact := slices.DeleteFunc(slices.Clone(found), func(parts stretch) bool { return len(parts) == 1 && s.textOf(parts[0]) != words })
+	if len(exact) != 1 || len(exact[0]) > 1 {
+		return nil, fmt.Errorf("%s\nQuote more words, or give paragraph (with occurrence if need be), or all where the tool takes it", s.listMatches(words, found))
+	}
+	return exact, nil
 }
 
 // matches finds a query in one paragraph, or in the document. Comments talk
@@ -202,15 +243,14 @@ func (s *Session) candidates(query match.Query) []model.Node {
 	for _, i := range s.index().Candidates(query) {
 		candidates = append(candidates, paragraphs[i])
 	}
-	slices.Sort(candidates)
-	return slices.Compact(candidates)
+	return distinct(candidates)
 }
 
-func (s *Session) listHits(find string, hits []hit) string {
+func (s *Session) listMatches(find string, hits []stretch) string {
 	const shown = 8
 	list := fmt.Sprintf("%q matches %s:", match.Start(find, 80), count(len(hits), "place"))
 	for _, h := range hits[:min(len(hits), shown)] {
-		list += "\n" + s.excerpt(h, 40)
+		list += "\n" + s.excerpt(h[0], 40)
 	}
 	if len(hits) > shown {
 		list += fmt.Sprintf("\nand %d more", len(hits)-shown)
@@ -235,7 +275,7 @@ func (s *Session) noMatch(find string, within model.Node) error {
 	}
 	advice := ""
 	if strings.Contains(strings.TrimSpace(find), "\n") {
-		advice = " A match cannot run from one paragraph into the next."
+		advice = " Words that run over several paragraphs must leave none out, and cannot cross the edge of a table or cell."
 	}
 	if nearest := s.nearest(find); len(nearest) > 0 {
 		advice += " The nearest passages are:\n" + strings.Join(nearest, "\n")
@@ -270,55 +310,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// typedClause is a number that someone typed at the start of a paragraph, as in "9.2 Fees".
-var typedClause = regexp.MustCompile(`^\s*(\d{1,3}(?:\.\d{1,3})+|\d{1,3}\.|\d{1,3}\t)\.?[ \t\x{A0}]*[\p{Lu}"“\[]`)
-
-// clause is a paragraph's number, automatic or typed.
-func (s *Session) clause(n model.Node) string {
-	if number := s.number(n); number != "" {
-		return number
-	}
-	text := s.doc.Text(n)
-	if text == "" && !s.doc.IsNew(n) {
-		text = s.original.Text(n)
-	}
-	if typed := typedClause.FindStringSubmatch(text); typed != nil {
-		return strings.TrimRight(typed[1], ".\t")
-	}
-	return ""
-}
-
-// number is a paragraph's automatic number in full, or the one that it had if it is deleted.
-func (s *Session) number(n model.Node) string {
-	number := s.doc.Number(n)
-	if number.Marker == "" && !s.doc.IsNew(n) && s.doc.Deleted(n) {
-		number = s.original.Number(n)
-	}
-	if number.Bullet {
-		return ""
-	}
-	return number.Full()
-}
-
-// name is a paragraph's id, with its number if it has one.
-func (s *Session) name(n model.Node) string {
-	if clause := s.clause(n); clause != "" {
-		return s.doc.ID(n) + " (" + clause + ")"
-	}
-	return s.doc.ID(n)
-}
-
-// names lists paragraphs for a tool's result.
-func (s *Session) names(paragraphs []model.Node) string {
-	const shown = 20
-	var names []string
-	for _, n := range paragraphs[:min(len(paragraphs), shown)] {
-		names = append(names, s.name(n))
-	}
-	if len(paragraphs) > shown {
-		names = append(names, fmt.Sprintf("and %d more", len(paragraphs)-shown))
-	}
-	return strings.Join(names, ", ")
 }

@@ -17,9 +17,6 @@ var (
 	emphasisTags = regexp.MustCompile(`</?[biu]>`)
 )
 
-// withoutTags is text that was copied from the view, as the document has it.
-func withoutTags(text string) string { return parseStyled(viewOnly(text)).text }
-
 // viewOnly takes out the view's tags, except those that new text may have too.
 func viewOnly(text string) string {
 	return viewTags.ReplaceAllStringFunc(viewDeletions.ReplaceAllString(text, ""), func(tag string) string {
@@ -43,7 +40,7 @@ const (
 	underline
 )
 
-var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "<br>", "\n")
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u2028", "\n", "<br>", "\n", "<br/>", "\n", "<br />", "\n")
 
 // parseStyled reads <b>, <i>, <u> and <br>. A tag that is never closed is text.
 func parseStyled(source string) styled {
@@ -77,6 +74,15 @@ func (s *styled) add(text string, e emphasis) {
 // slice is the bytes from one offset to another.
 func (s styled) slice(from, to int) styled {
 	return styled{s.text[from:to], s.emphasis[from:to], s.tagged}
+}
+
+// lines cuts s at each run of new lines.
+func (s styled) lines() (lines []styled) {
+	from := 0
+	for _, at := range lineEnds.FindAllStringIndex(s.text, -1) {
+		lines, from = append(lines, s.slice(from, at[0])), at[1]
+	}
+	return append(lines, s.slice(from, len(s.text)))
 }
 
 // between is s with plain text before and after it.

@@ -56,12 +56,15 @@ func (s *Session) place(position Position) (place, error) {
 		if after {
 			beyond = doc.BlockAfter(n)
 		}
-		if after && beyond == 0 || slices.Contains(doc.Members(doc.Parent(n), "w:p", "w:tbl"), beyond) {
+		if after && beyond == 0 || doc.Within(beyond, doc.Parent(n)) {
 			break
 		}
 		n = doc.Parent(n)
 	}
 	if !after {
+		for strings.HasSuffix(doc.Name(doc.Prev(n)), "Start") { // of a range that covers the paragraph
+			n = doc.Prev(n)
+		}
 		return place{anchor, doc.Parent(n), n}, nil
 	}
 	next := doc.Next(n)
@@ -104,7 +107,7 @@ func (s *Session) insertParagraphs(args insertArgs) (string, error) {
 	return "Inserted " + s.names(added) + ".", nil
 }
 
-var lineEnds = regexp.MustCompile(`(\r?\n)+`)
+var lineEnds = regexp.MustCompile(`[\r\n\x{2029}]+`)
 
 // lines cuts new text into paragraphs. There is always at least one.
 func lines(text string) []string { return lineEnds.Split(strings.Trim(text, "\r\n"), -1) }
@@ -143,8 +146,12 @@ func (s *Session) insertParagraph(at place, pattern *model.Paragraph, line strin
 
 // newParagraph writes an inserted paragraph that looks like pattern.
 func (s *Session) newParagraph(pattern *model.Paragraph, text string) string {
+	return s.styledParagraph(pattern, parseStyled(text))
+}
+
+func (s *Session) styledParagraph(pattern *model.Paragraph, text styled) string {
 	properties := ooxml.Without(pattern.Properties, "w:pageBreakBefore")
-	pieces := s.content(parseStyled(text), pattern.Style(), "")(redline.Usual(pattern))
+	pieces := s.content(text, pattern.Style(), "")(redline.Usual(pattern))
 	return s.writer.NewParagraph(properties, ooxml.Child(properties, "w:rPr"), pieces)
 }
 
@@ -237,7 +244,7 @@ func (s *Session) moveParagraphs(args moveArgs) (string, error) {
 		if s.doc.StoryOf(n) != s.doc.StoryOf(at.parent) {
 			return "", errors.New("paragraphs move only within one story; delete them and insert the text instead")
 		}
-		if slices.Contains(slices.Collect(s.doc.Paragraphs(n)), at.anchor) {
+		if s.doc.Within(at.anchor, n) {
 			return "", fmt.Errorf("%s is among the paragraphs to move, so it cannot be where they go", s.doc.ID(at.anchor))
 		}
 	}

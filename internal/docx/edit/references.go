@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"docket/internal/docx/citation"
 	"docket/internal/docx/match"
@@ -75,27 +76,48 @@ func (s *Session) bookmark(n model.Node) string {
 	return name
 }
 
-// bookmarks finds the paragraph in which each bookmark starts, by its name in lower case.
-func (s *Session) bookmarks() map[string]model.Node {
-	found := map[string]model.Node{}
-	for _, n := range s.withChanged(s.withBookmarks()) {
-		if !strings.Contains(s.doc.Source(n), "<w:bookmarkStart") {
-			continue
-		}
-		for scanner := (ooxml.Scanner{Source: s.doc.Source(n)}); scanner.Next(); {
-			if scanner.Name != "w:bookmarkStart" {
-				continue
-			}
-			paragraph := n
-			if s.doc.Name(n) != "w:p" {
-				paragraph = s.doc.BlockAfter(n)
-			}
-			if paragraph != 0 {
-				found[strings.ToLower(ooxml.Attr(scanner.Raw(), "w:name"))] = s.firstParagraph(paragraph)
-			}
+// bookmarksIn lists the names of the bookmarks that start in a leaf, in lower case.
+func bookmarksIn(xml string) []string {
+	if !strings.Contains(xml, "<w:bookmarkStart") {
+		return nil
+	}
+	var names []string
+	for s := (ooxml.Scanner{Source: xml}); s.Next(); {
+		if s.Name == "w:bookmarkStart" && s.Token != ooxml.End {
+			names = append(names, strings.ToLower(ooxml.Attr(s.Raw(), "w:name")))
 		}
 	}
-	return found
+	return names
+}
+
+// bookmarked is the paragraph that a bookmark in a leaf is on: the leaf, or the one after it.
+func bookmarked(doc *model.Document, leaf model.Node) model.Node {
+	if leaf == 0 || doc.Name(leaf) == "w:p" {
+		return leaf
+	}
+	return doc.ParagraphAfter(leaf)
+}
+
+// bookmarks returns what finds the paragraph in which a bookmark starts, or 0. It
+// holds while no bookmark is added or moved.
+func (s *Session) bookmarks() func(name string) model.Node {
+	changed := sync.OnceValue(func() map[string]model.Node {
+		leaves := map[string]model.Node{}
+		for _, n := range slices.DeleteFunc(s.doc.Changed(model.Checkpoint{}), func(n model.Node) bool { return !s.doc.Attached(n) }) {
+			for _, name := range bookmarksIn(s.doc.Source(n)) {
+				leaves[name] = n
+			}
+		}
+		return leaves
+	})
+	return func(name string) model.Node {
+		name = strings.ToLower(name)
+		leaf := s.cited().bookmarks[name]
+		if !s.doc.Attached(leaf) || !slices.Contains(bookmarksIn(s.doc.Source(leaf)), name) {
+			leaf = changed()[name]
+		}
+		return bookmarked(s.doc, leaf)
+	}
 }
 
 // reference is a REF field.
@@ -106,16 +128,17 @@ type reference struct {
 	target            model.Node
 }
 
-func (s *Session) references(n model.Node, bookmarks map[string]model.Node) []reference {
-	if s.doc.Name(n) != "w:p" || !strings.Contains(s.doc.Source(n), "<w:fld") || s.doc.Deleted(n) {
+// referencesIn lists the REF fields of a paragraph.
+func referencesIn(doc *model.Document, n model.Node, bookmarks func(string) model.Node) []reference {
+	if !strings.Contains(doc.Source(n), "<w:fld") || doc.Deleted(n) {
 		return nil
 	}
 	var found []reference
-	for _, f := range s.doc.Paragraph(n).Fields() {
+	for _, f := range doc.Paragraph(n).Fields() {
 		if words := strings.Fields(f.Code); f.Kind() == "REF" && len(words) > 1 {
 			r := reference{Field: f, bookmark: strings.Trim(words[1], `"`)}
-			for name := r.bookmark; bookmarks[strings.ToLower(name)] != 0; name = redline.MovedBookmark(name) {
-				if r.follows, r.target = name, bookmarks[strings.ToLower(name)]; !s.doc.Deleted(r.target) {
+			for name := r.bookmark; bookmarks(name) != 0; name = redline.MovedBookmark(name) {
+				if r.follows, r.target = name, bookmarks(name); !doc.Deleted(r.target) {
 					break
 				}
 			}
@@ -140,15 +163,21 @@ func (r reference) numberForms() []func(target, from numbering.Number) string {
 	return nil
 }
 
-// followReferences brings REF fields up to date with the numbers, and says what it did and what is stale.
-func (s *Session) followReferences() string {
+// followReferences brings REF fields up to date with what has changed since a
+// checkpoint, and says what it did and which references that made stale.
+func (s *Session) followReferences(since model.Checkpoint) string {
+	shifted := s.shifted(since)
+	if len(shifted) == 0 {
+		return ""
+	}
 	var updated []model.Node
-	bookmarks := s.bookmarks()
-	for _, n := range s.withChanged(s.withFields()) {
-		// Each change moves the pieces, so the fields are listed again after it.
-		for i := len(s.references(n, bookmarks)) - 1; i >= 0; i-- {
-			if references := s.references(n, bookmarks); i < len(references) && s.follow(n, references[i]) {
-				updated = append(updated, n)
+	bookmarks, citing := s.bookmarks(), s.citing(shifted)
+	for _, n := range citing {
+		references := referencesIn(s.doc, n, bookmarks)
+		for i := len(references) - 1; i >= 0; i-- {
+			if i < len(references) && s.follow(n, references[i]) {
+				// Each change moves the pieces, so the fields are listed again after it.
+				updated, references = append(updated, n), referencesIn(s.doc, n, bookmarks)
 			}
 		}
 	}
@@ -157,10 +186,10 @@ func (s *Session) followReferences() string {
 		result = fmt.Sprintf("\nUpdated %s, in %s.", count(len(updated), "cross-reference"), s.names(slices.Compact(updated)))
 	}
 	const shown = 10
-	if stale := s.StaleReferences(); len(stale) > shown {
-		result += fmt.Sprintf("\nStale references (get_diff lists all %d):\n%s", len(stale), strings.Join(stale[:shown], "\n"))
+	if stale := s.staleIn(citing, shifted); len(stale) > shown {
+		result += fmt.Sprintf("\nStale references (get_diff lists all %d):\n%s", len(stale), strings.Join(s.describeStale(stale[:shown]), "\n"))
 	} else if len(stale) > 0 {
-		result += "\nStale references:\n" + strings.Join(stale, "\n")
+		result += "\nStale references:\n" + strings.Join(s.describeStale(stale), "\n")
 	}
 	return result
 }
@@ -211,72 +240,4 @@ func (s *Session) referenceText(n model.Node, r reference, result summary) strin
 		return result.before
 	}
 	return forms[0](now, here)
-}
-
-// StaleReferences describes the references that the session's edits have made
-// wrong and cannot mend: typed numbers, and fields whose target is deleted.
-func (s *Session) StaleReferences() []string {
-	var stale []string
-	bookmarks := s.bookmarks()
-	for _, n := range s.withChanged(slices.Concat(s.withFields(), s.withCitations())) {
-		if s.doc.Name(n) != "w:p" || s.doc.Deleted(n) || s.doc.StoryOf(n).Kind == model.Comment {
-			continue
-		}
-		p := s.doc.Paragraph(n)
-		for _, r := range s.references(n, bookmarks) {
-			lost := r.target == 0 && s.writer.Owns(p.Pieces[r.From].Insertion())
-			if lost || r.target != 0 && s.doc.Deleted(r.target) && (s.doc.IsNew(r.target) || !s.original.Deleted(r.target)) {
-				stale = append(stale, s.excerpt(hit{n, match.Range{From: p.Offset(r.From), To: p.Offset(r.To)}}, 25)+" => refers to a deleted paragraph")
-			}
-		}
-		for _, c := range citation.Find(s.doc.Text(n)) {
-			if fate := s.fateOf(n, c); fate != "" {
-				stale = append(stale, s.excerpt(hit{n, match.Range{From: c.From, To: c.To}}, 25)+" => typed "+c.Number+" "+fate)
-			}
-		}
-	}
-	return stale
-}
-
-// fateOf says what has become of the clause that a typed number meant, or "" if nothing has.
-func (s *Session) fateOf(n model.Node, c citation.Citation) string {
-	meant := s.numbered()[c.Number]
-	if c.External || c.Attachment() || len(meant) == 0 {
-		return ""
-	}
-	// Schedules count from 1 again, and a reference most likely means the nearest.
-	target := slices.MinFunc(meant, func(a, b model.Node) int { return int(max(a-n, n-a) - max(b-n, n-b)) })
-	now := s.successor(target)
-	if now != 0 && citation.Normal(s.number(now)) == c.Number {
-		return ""
-	}
-	p := s.doc.Paragraph(n).Copy()
-	i, j := p.Span(c.From, c.To)
-	retyped := slices.ContainsFunc(p.Pieces[i:j], func(piece model.Piece) bool { return s.writer.Inserted(piece.Insertion()) })
-	switch {
-	case retyped || slices.ContainsFunc(p.Fields(), func(f model.Field) bool { return f.From < j && i < f.To && f.Kind() != "HYPERLINK" }):
-		return ""
-	case now == 0:
-		return "meant " + s.doc.ID(target) + ", which is deleted"
-	case s.number(now) == "":
-		return "meant " + s.doc.ID(now) + ", which has no number now"
-	}
-	return "meant " + s.doc.ID(now) + ", which is now " + s.number(now)
-}
-
-// successor is the paragraph that stands for one of the original's: itself, its
-// copy if it was moved, or 0 if it was deleted.
-func (s *Session) successor(n model.Node) model.Node {
-	for _, c := range s.calls {
-		if moved, ok := c.moved[n]; ok {
-			n = moved
-		}
-	}
-	for s.doc.Attached(n) && !s.doc.Deleted(n) && s.doc.Paragraph(n).MarkDeleted() && s.doc.Name(s.doc.BlockAfter(n)) == "w:p" {
-		n = s.doc.BlockAfter(n) // joined to the next, which has the number
-	}
-	if !s.doc.Attached(n) || s.doc.Deleted(n) {
-		return 0
-	}
-	return n
 }

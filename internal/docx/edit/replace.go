@@ -11,52 +11,85 @@ import (
 	"docket/internal/docx/redline"
 	"docket/internal/docx/view"
 	"docket/internal/docx/worddiff"
+	"docket/internal/tool"
 	"docket/schemas"
 )
 
 type replaceArgs struct {
 	Passage
-	With      string `json:"with" jsonschema:"What the words become; empty to delete them. A new line is a line break, not a new paragraph. It takes the formatting around it, unless it has <b>, <i> or <u> tags."`
+	With      string `json:"with" jsonschema:"What the words become; empty to delete them. A new line is a line break, unless find runs over several paragraphs: then each line is a paragraph. It takes the formatting around it, unless it has <b>, <i> or <u> tags."`
 	All       bool   `json:"all,omitempty" jsonschema:"Replace every match, not just one."`
 	WholeWord bool   `json:"whole_word,omitempty" jsonschema:"Do not match part of a longer word."`
 	Note
 }
 
 func (s *Session) replaceText(args replaceArgs) (string, error) {
-	hits, found, err := s.locate(args.Passage, args.All, args.WholeWord)
+	found, quoted, err := s.locate(args.Passage, args.All, args.WholeWord)
 	if err != nil {
 		return "", err
 	}
-	with := args.With
-	if found != args.Find || strings.Contains(with, "<ref>") {
+	with := quoted.spelt(args.With)
+	if strings.Contains(with, "<ref>") {
 		with = viewOnly(with)
 	}
 	text := parseStyled(with)
-	if emphasisTags.MatchString(found) { // the document itself has such tags as text
+	if emphasisTags.MatchString(quoted.words) { // the document itself has such tags as text
 		text = styled{}.between(ooxml.Legal(with), "")
 	}
+	replace := func(hits []hit) bool {
+		p := s.doc.Paragraph(hits[0].node).Copy()
+		dropped := s.dropQuotedObjects(p, hits, args.Find, args.With)
+		if !s.rewrite(p, hits, quoted.words, text) && !dropped {
+			return false
+		}
+		s.writer.Commit(hits[0].node, p)
+		return true
+	}
+	if slices.ContainsFunc(found, func(parts stretch) bool { return len(parts) > 1 }) {
+		return s.replaceAcross(found, text, replace)
+	}
 	var changed []model.Node
-	for len(hits) > 0 {
-		n := hits[0].node
+	for hits := slices.Concat(found...); len(hits) > 0; {
 		end := 1
-		for end < len(hits) && hits[end].node == n {
+		for end < len(hits) && hits[end].node == hits[0].node {
 			end++
 		}
-		p := s.doc.Paragraph(n).Copy()
-		dropped := s.dropQuotedObjects(p, hits[:end], args.Find, args.With)
-		if s.rewrite(p, hits[:end], found, text) || dropped {
-			s.writer.Commit(n, p)
-			changed = append(changed, slices.Repeat([]model.Node{n}, end)...)
+		if replace(hits[:end]) {
+			changed = append(changed, hits[:end].nodes()...)
 		}
 		hits = hits[end:]
 	}
 	switch len(changed) {
 	case 0:
-		return "", fmt.Errorf("%w: the text says that already (to change only its formatting, use format_text)", errUnchanged)
+		return "", errSaysSo
 	case 1:
 		return "Replaced in " + s.showChanges(changed[0]), nil
 	}
 	return fmt.Sprintf("Replaced %s, in %s.", count(len(changed), "place"), s.names(slices.Compact(changed))), nil
+}
+
+var errSaysSo = fmt.Errorf("%w: the text says that already (to change only its formatting, use format_text)", errUnchanged)
+
+// replaceAcross is replaceText where some matches run over several paragraphs.
+// It goes from the last to the first, so that the others stay where they were found.
+func (s *Session) replaceAcross(found []stretch, text styled, replaceWithin func([]hit) bool) (string, error) {
+	for _, parts := range slices.Backward(found) {
+		if len(parts) == 1 {
+			replaceWithin(parts)
+		} else if err := s.rewriteAcross(parts, text); err != nil {
+			return "", err
+		}
+	}
+	var lines []string
+	for _, n := range s.doc.Changed(s.current().before) {
+		if s.doc.Name(n) == "w:p" && s.doc.Attached(n) {
+			lines = append(lines, s.showChanges(n))
+		}
+	}
+	if len(lines) == 0 {
+		return "", errSaysSo
+	}
+	return "Replaced in:\n" + tool.Page(lines, 0, 0, "paragraphs"), nil
 }
 
 // dropQuotedObjects deletes the notes and pictures at a match whose label, such

@@ -196,8 +196,8 @@ func (s *Session) finish(result string) (string, error) {
 		}
 	}
 	result += s.releaseControls(c)
-	if !s.branched && s.doc.Renumbered(c.before) {
-		result += s.followReferences()
+	if !s.branched {
+		result += s.followReferences(c.before)
 	}
 	return result, nil
 }

@@ -72,7 +72,7 @@ func (s *Session) define(b builtIn) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return b.id, s.doc.SetPart(part, ooxml.Append(xml, ooxml.Append(ooxml.Tag("w:style", "w:type", b.kind, "w:styleId", b.id), content+b.properties)))
+	return b.id, s.doc.ExtendPart(part, ooxml.Append(xml, ooxml.Append(ooxml.Tag("w:style", "w:type", b.kind, "w:styleId", b.id), content+b.properties)))
 }
 
 // styled returns the w:pPr or w:rPr that applies a style of a kind.

@@ -97,7 +97,7 @@ func (s *Session) cellPattern(near model.Node, heading bool) *model.Paragraph {
 func (s *Session) textWidth(container model.Node) int {
 	const usual, least = 9000, 1000
 	doc := s.doc
-	section := doc.Source(doc.Child(doc.Body(), "w:sectPr"))
+	section := doc.Source(doc.Last(doc.Body()))
 	margins := ooxml.Child(section, "w:pgMar")
 	width := ooxml.Twips(ooxml.Attr(ooxml.Child(section, "w:pgSz"), "w:w")) - ooxml.Twips(ooxml.Attr(margins, "w:left")) - ooxml.Twips(ooxml.Attr(margins, "w:right"))
 	if cell := ooxml.Child(doc.Properties(doc.Ancestor(container, "w:tc")), "w:tcW"); ooxml.Attr(cell, "w:type") == "dxa" {
@@ -308,8 +308,7 @@ func (s *Session) deleteRows(args deleteRowsArgs) (string, error) {
 	if len(rows) == 0 {
 		return "", errors.New("rows is empty; name a paragraph in each row")
 	}
-	slices.Sort(rows)
-	rows = slices.Compact(rows)
+	rows = distinct(rows)
 	s.writer.DeleteRows(rows)
 	return "Deleted " + count(len(rows), "row") + ".", nil
 }

@@ -10,7 +10,7 @@ import (
 var Tools = tool.Set[*Session]{
 	reading("read", "Read the document, or part of it, with your edits made. "+view.Legend, (*Session).read),
 	reading("search", "Find words anywhere: body, tables, headers, footers, notes, text boxes and comments. Gives each paragraph's id.", (*Session).search),
-	editing("replace_text", "Change, add or delete words within a paragraph. Quote enough to match once. Only the words that differ are marked, "+
+	editing("replace_text", "Change, add or delete words. Quote enough to match once. Only the words that differ are marked, "+
 		"so keep the rest as it is. To add words, quote their neighbour and repeat it. To delete a footnote, quote its [^n] and leave it out.", (*Session).replaceText),
 	editing("insert_paragraphs", "Add paragraphs, clauses or list items. They take the look and list level of their neighbour, and are numbered automatically.", (*Session).insertParagraphs),
 	editing("delete_paragraphs", "Delete whole paragraphs, with their numbers.", (*Session).deleteParagraphs),

@@ -57,3 +57,23 @@ func WholeWords(text string, r Range) Range {
 	}
 	return wide
 }
+
+// Follow says where ascending offsets in a passage come to be in what was written
+// for it. One among changed words goes to the end of the new ones.
+func Follow(passage, written string, offsets []int) []int {
+	a, aStarts := keys(passage, Fold)
+	b, bStarts := keys(written, Fold)
+	edits := worddiff.Tokens(a, b)
+	followed := make([]int, len(offsets))
+	for i, offset := range offsets {
+		token, _ := slices.BinarySearch(aStarts, offset)
+		now := token
+		for _, e := range edits {
+			if e.From < token {
+				now = e.NewTo + max(token-e.To, 0)
+			}
+		}
+		followed[i] = bStarts[now]
+	}
+	return followed
+}

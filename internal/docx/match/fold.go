@@ -1,11 +1,14 @@
 // Package match finds text as a person or a model quotes it: with straight
-// quotes for curly ones, a hyphen for a dash, and one space for any.
+// quotes for curly ones, a hyphen for a dash, one space for any, and an accent
+// written in either of Unicode's ways.
 package match
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // plain is what a character is compared as: "" for one that cannot be seen.
@@ -38,6 +41,7 @@ func Fold(text string) string {
 // fold also notes, when asked, the range of text that each byte of the result came from.
 func fold(text string, origins *[]Range) string {
 	folded := make([]byte, 0, len(text))
+	composed := norm.NFC.IsNormalString(text)
 	for i := 0; i < len(text); {
 		from, as := i, text[i:i+1]
 		if c := text[i]; c > ' ' && c < utf8.RuneSelf {
@@ -48,6 +52,12 @@ func fold(text string, origins *[]Range) string {
 			var special bool
 			if as, special = plain(r); !special {
 				as = text[from:i]
+			}
+		}
+		if !composed { // an accent may be a character of its own, as text from a Mac or a PDF has it
+			if end := from + norm.NFC.NextBoundaryInString(text[from:], true); end > i || as == text[from:i] {
+				i = max(i, end)
+				as = norm.NFC.String(text[from:i])
 			}
 		}
 		if as == " " && len(folded) > 0 && folded[len(folded)-1] == ' ' {

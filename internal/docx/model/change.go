@@ -14,9 +14,17 @@ type journalEntry struct {
 // change returns a node's link for writing, and notes how to restore it.
 func (d *Document) change(n Node) *link {
 	if d.opened > 0 {
-		d.journal = append(d.journal, journalEntry{n, d.links[n]})
+		d.journal = append(d.journal, journalEntry{n, d.link(n)})
 	}
-	return &d.links[n]
+	return d.ownLink(n)
+}
+
+// ownLink returns a node's link for writing, where no clone will see it.
+func (d *Document) ownLink(n Node) *link {
+	if d.writer.shared.Load() {
+		d.writer = new(owner)
+	}
+	return d.links.edit(d.writer, n)
 }
 
 // attach puts n into parent before the child next, or last when next is 0.
@@ -37,7 +45,7 @@ func (d *Document) attach(n, parent, next Node) {
 }
 
 func (d *Document) detach(n Node) {
-	l := d.links[n]
+	l := d.link(n)
 	if l.parent == 0 {
 		return
 	}
@@ -72,11 +80,11 @@ func (d *Document) InsertAfter(n Node, xml string) Node { return d.Insert(d.Pare
 // InsertBefore puts one element before a node.
 func (d *Document) InsertBefore(n Node, xml string) Node { return d.Insert(d.Parent(n), n, xml) }
 
-// Move puts a node into parent before the child next, or last when next is 0.
-func (d *Document) Move(n, parent, next Node) {
+// Lift takes a node out of the containers around it, up to and with outer, and
+// puts it before outer. It must be the first thing in them that has text.
+func (d *Document) Lift(n, outer Node) {
 	d.detach(n)
-	d.attach(n, parent, next)
-	d.recount(n)
+	d.attach(n, d.Parent(outer), outer)
 }
 
 // Remove takes a node out of the document.
@@ -88,12 +96,14 @@ func (d *Document) Remove(n Node) {
 // SetSource replaces the XML of a leaf. A paragraph keeps its id, and its text
 // boxes may be placeholders or written out.
 func (d *Document) SetSource(n Node, xml string) {
-	old := d.links[n].block
+	old := d.link(n).block
 	if xml == old.start {
 		return
 	}
 	// The text of a paragraph decides no number, and most edits change only that.
-	counts := old.name != "w:p" || d.First(n) != 0 || ooxml.Child(old.start, "w:pPr") != ooxml.Child(xml, "w:pPr")
+	// A section break is the exception: it has a number only if it has text.
+	properties := ooxml.Child(xml, "w:pPr")
+	counts := old.name != "w:p" || d.First(n) != 0 || ooxml.Child(old.start, "w:pPr") != properties || ooxml.Child(properties, "w:sectPr") != ""
 	if counts {
 		d.recount(n)
 	}
@@ -109,31 +119,31 @@ func (d *Document) SetSource(n Node, xml string) {
 
 // SetStartTag replaces the start tag of a container.
 func (d *Document) SetStartTag(n Node, tag string) {
-	old := d.links[n].block
+	old := d.link(n).block
 	d.change(n).block = &block{name: old.name, lead: old.lead, start: tag, end: old.end, container: true}
 }
 
 // Checkpoint is a state of a Document to return to.
 type Checkpoint struct {
 	state
-	links, journal int
+	journal int
 }
 
 // Checkpoint marks the present state. It holds for d and for later clones of d.
-func (d *Document) Checkpoint() Checkpoint { return Checkpoint{d.state, len(d.links), len(d.journal)} }
+func (d *Document) Checkpoint() Checkpoint { return Checkpoint{d.state, len(d.journal)} }
 
 // Rollback undoes every change since a checkpoint, and voids later checkpoints.
 func (d *Document) Rollback(to Checkpoint) {
 	for _, entry := range slices.Backward(d.journal[to.journal:]) {
-		d.links[entry.node] = entry.was
+		*d.ownLink(entry.node) = entry.was
 	}
-	for _, l := range d.links[to.links:] {
-		if l.id != "" {
+	for n := to.nodes; n < d.nodes; n++ {
+		if l := d.link(n); l.id != "" {
 			delete(d.added, l.id)
 			d.counts[l.series]--
 		}
 	}
-	d.state, d.links, d.journal = to.state, d.links[:to.links], d.journal[:to.journal]
+	d.state, d.journal = to.state, d.journal[:to.journal]
 }
 
 // Changed lists the leaves that were added or given other XML since a
@@ -143,7 +153,7 @@ func (d *Document) Changed(since Checkpoint) []Node {
 	var changed []Node
 	for _, entry := range d.journal[since.journal:] {
 		n := entry.node
-		if !d.IsContainer(n) && (entry.was.block != d.links[n].block || int(n) >= max(since.links, d.opened)) {
+		if !d.IsContainer(n) && (entry.was.block != d.link(n).block || n >= max(since.nodes, d.opened)) {
 			changed = append(changed, n)
 		}
 	}

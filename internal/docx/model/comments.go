@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,31 +64,47 @@ func (d *Document) Comments() []Remark {
 	return comments
 }
 
+var commentAnchors = &Sieve{Picks: func(xml string) bool { return strings.Contains(xml, "<w:comment") }}
+
+// CommentAnchors lists the leaves in which a comment starts, ends or is referred to.
+func (d *Document) CommentAnchors() []Node { return d.Sift(commentAnchors) }
+
 // anchor finds where each comment is, and the text that it is on.
 func (d *Document) anchor(comments []Remark, byID map[string]int) {
 	const enough = 2000 // bytes of a quote
 	var open []int
-	for n := range d.Paragraphs(0) {
-		if len(open) == 0 && !strings.Contains(d.Source(n), "<w:comment") {
-			continue
-		}
-		for _, piece := range d.Paragraph(n).Pieces {
-			for _, i := range open {
-				comments[i].Quote += piece.Text
-			}
-			i, known := byID[ooxml.Attr(piece.XML, "w:id")]
-			switch {
-			case !known:
-			case piece.Name == "w:commentRangeStart":
-				open = append(open, i)
-			case piece.Name == "w:commentRangeEnd" || piece.Name == "w:commentReference":
-				open, comments[i].Paragraph = slices.DeleteFunc(open, func(other int) bool { return other == i }), n
-			}
-		}
-		open = slices.DeleteFunc(open, func(i int) bool { return len(comments[i].Quote) > enough })
+	visit := func(piece Piece, paragraph Node) {
 		for _, i := range open {
-			comments[i].Quote += "\n"
+			comments[i].Quote += piece.Text
 		}
+		i, known := byID[ooxml.Attr(piece.XML, "w:id")]
+		switch {
+		case !known:
+		case piece.Name == "w:commentRangeStart":
+			open = append(open, i)
+		case piece.Name == "w:commentRangeEnd" || piece.Name == "w:commentReference":
+			open, comments[i].Paragraph = slices.DeleteFunc(open, func(other int) bool { return other == i }), cmp.Or(paragraph, comments[i].Paragraph)
+		}
+	}
+	seen := map[Node]bool{}
+	for _, start := range d.CommentAnchors() {
+		open = nil
+		for n := start; n != 0 && !seen[n] && (n == start || len(open) > 0); n = d.following(n) {
+			if seen[n] = true; d.Name(n) != "w:p" { // a range may start or end between paragraphs
+				visit(Piece{Name: d.Name(n), XML: d.Source(n)}, 0)
+				continue
+			}
+			for _, piece := range d.Paragraph(n).Pieces {
+				visit(piece, n)
+			}
+			open = slices.DeleteFunc(open, func(i int) bool { return len(comments[i].Quote) > enough })
+			for _, i := range open {
+				comments[i].Quote += "\n"
+			}
+		}
+	}
+	for i := range comments {
+		comments[i].Quote = strings.TrimRight(comments[i].Quote, "\n")
 	}
 }
 
@@ -98,17 +115,15 @@ func (p Piece) IsAnchorOf(comment string) bool {
 
 // RemoveComment takes out a comment, its anchors and its entry in the threads.
 func (d *Document) RemoveComment(id string) {
-	for _, story := range d.stories {
-		for _, n := range slices.Collect(d.Walk(story.Root)) {
-			switch source := d.Source(n); {
-			case d.Name(n) == "w:p" && strings.Contains(source, "<w:comment"):
-				p := d.Paragraph(n).Copy()
-				if p.Pieces = slices.DeleteFunc(p.Pieces, func(p Piece) bool { return p.IsAnchorOf(id) }); len(p.Pieces) < len(d.Paragraph(n).Pieces) {
-					d.SetParagraph(n, p)
-				}
-			case strings.HasPrefix(source, "<w:commentRange") && ooxml.Attr(source, "w:id") == id:
-				d.Remove(n)
+	for _, n := range d.CommentAnchors() {
+		switch source := d.Source(n); {
+		case d.Name(n) == "w:p":
+			p := d.Paragraph(n).Copy()
+			if p.Pieces = slices.DeleteFunc(p.Pieces, func(p Piece) bool { return p.IsAnchorOf(id) }); len(p.Pieces) < len(d.Paragraph(n).Pieces) {
+				d.SetParagraph(n, p)
 			}
+		case strings.HasPrefix(source, "<w:commentRange") && ooxml.Attr(source, "w:id") == id:
+			d.Remove(n)
 		}
 	}
 	comment := d.Entry(Comment, id)

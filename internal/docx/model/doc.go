@@ -29,7 +29,13 @@
 //
 // Blocks never change: an edit puts a new block in the tree. So Clone shares
 // all of them, with whatever has been parsed, and Rollback only has to restore
-// links. Any number of goroutines may read a Document, or change their own clones.
+// links. Clones share the links too, page by page, until they change them. Any number of goroutines may read a Document, or change their own clones.
+//
+// # Cost
+//
+// A change costs the same in a document of any length. Sift and Entry look in the
+// file as it was opened once, and after that only in what has changed. List
+// numbers are mended from the paragraph that changed as far as they differ.
 //
 // The package changes only what it is told to. Tracked changes are made by
 // package redline and resolved by package revisions.

@@ -41,7 +41,8 @@ type Story struct {
 // Document is an open Word file.
 type Document struct {
 	state
-	links   []link
+	links   paged[link]
+	writer  *owner
 	journal []journalEntry
 	// own lists the file's paragraphs, so that own[0] is p1. It is shared by clones.
 	own []Node
@@ -49,7 +50,8 @@ type Document struct {
 	added  map[string]Node
 	counts map[string]int
 	series string
-	opened int // how many nodes the file had
+	opened Node // the first node that the file did not have
+	file   *file
 }
 
 // state is what Rollback restores by assignment.
@@ -58,6 +60,7 @@ type state struct {
 	// styles and numbering parts must be changed with SetPart.
 	Package     opc.Package
 	stories     []Story
+	nodes       Node // the next that is free
 	nextID      int
 	definitions *definitions
 	numbers     *numbers
@@ -74,8 +77,8 @@ func Open(data []byte) (*Document, error) {
 
 // Load is Open for a package that is already open.
 func Load(pkg opc.Package) (*Document, error) {
-	d := &Document{links: make([]link, 1), added: map[string]Node{}, counts: map[string]int{}}
-	d.Package, d.nextID, d.numbers = pkg, 1, new(numbers)
+	d := &Document{writer: new(owner), added: map[string]Node{}, counts: map[string]int{}}
+	d.Package, d.nodes, d.nextID, d.numbers = pkg, 1, 1, new(numbers)
 	main, err := mainPart(pkg)
 	if err != nil {
 		return nil, err
@@ -92,7 +95,8 @@ func Load(pkg opc.Package) (*Document, error) {
 	if err := d.loadDefinitions(); err != nil {
 		return nil, err
 	}
-	d.opened = len(d.links)
+	d.opened, d.file = d.nodes, new(file)
+	d.file.Document = d.Clone()
 	return d, nil
 }
 
@@ -216,8 +220,9 @@ func (d *Document) Body() Node { return d.Child(d.stories[0].Root, "w:body") }
 
 // Clone returns an independent copy, which shares every block with d.
 func (d *Document) Clone() *Document {
+	d.writer.shared.Store(true)
 	clone := *d
-	clone.links, clone.journal = slices.Clone(d.links), slices.Clone(d.journal)
+	clone.journal = slices.Clone(d.journal)
 	clone.added, clone.counts = maps.Clone(d.added), maps.Clone(d.counts)
 	return &clone
 }
@@ -228,7 +233,7 @@ func (d *Document) Flush() opc.Package {
 	for _, story := range d.stories {
 		var xml strings.Builder
 		xml.Grow(len(story.source) + len(story.source)/16)
-		xml.WriteString(d.links[story.Root].lead)
+		xml.WriteString(d.link(story.Root).lead)
 		d.write(&xml, story.Root)
 		xml.WriteString(story.epilogue)
 		if xml.String() != story.source && pkg.Has(story.Part) {

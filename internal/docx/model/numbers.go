@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"sync"
+	"sync/atomic"
 
 	"docket/internal/docx/numbering"
 	"docket/internal/docx/ooxml"
@@ -44,65 +46,91 @@ func (p *Paragraph) Numbering() numbering.Paragraph {
 }
 
 // numbers are the list numbers of one state of the document. They are counted
-// when first asked for, and dropped by an edit that could change them.
+// when first asked for, from those of an earlier state if there are any.
 type numbers struct {
-	counted sync.Once
-	of      map[Node]numbering.Number
+	// earlier differs from this state only in the touched paragraphs.
+	earlier *numbers
+	touched []Node
+
+	counting sync.Once
+	tally    atomic.Pointer[tally]
 }
 
 // Number is a paragraph's list number, with pending changes taken as accepted.
 func (d *Document) Number(paragraph Node) numbering.Number {
-	if !d.inList(paragraph) {
-		return numbering.Number{}
+	if d.inList(paragraph) {
+		if item := d.tally().items.get(paragraph); item.number != nil {
+			return *item.number
+		}
 	}
-	d.numbers.counted.Do(func() { d.numbers.of = d.count() })
-	return d.numbers.of[paragraph]
+	return numbering.Number{}
 }
+
+// NextItem is the next numbered paragraph that shares its count with this one, or 0.
+func (d *Document) NextItem(paragraph Node) Node { return d.tally().items.get(paragraph).next }
 
 func (d *Document) inList(paragraph Node) bool {
 	_, _, listed := d.Lists().Resolve(d.parse(paragraph).numbering)
 	return listed
 }
 
-func (d *Document) count() map[Node]numbering.Number {
-	of := map[Node]numbering.Number{}
-	for _, story := range d.stories {
-		main, boxes := d.Lists().NewCounter(), d.Lists().NewCounter()
-		for n := range d.Paragraphs(story.Root) {
-			parsed := d.parse(n)
-			if !d.inList(n) || parsed.markDeleted || d.Deleted(n) || parsed.paragraph.onlyEndsSection() {
-				continue
+func (d *Document) tally() *tally {
+	// Past so many changed items, mending the count is no quicker than starting again.
+	const mostToMend = 128
+	d.numbers.counting.Do(func() {
+		var touched []Node
+		for n := d.numbers; n.earlier != nil; n = n.earlier {
+			if touched = append(touched, n.touched...); len(touched) > mostToMend {
+				break
 			}
-			counter := main
-			if d.Ancestor(n, "w:txbxContent") != 0 {
-				counter = boxes
-			}
-			if number := counter.Next(parsed.numbering); number.NumID != "" {
-				of[n] = number
+			if earlier := d.tallyOf(n.earlier); earlier != nil {
+				d.numbers.tally.Store(earlier.mended(d, touched))
+				return
 			}
 		}
+		d.numbers.tally.Store(count(d))
+	})
+	return d.numbers.tally.Load()
+}
+
+// tallyOf is the count of an earlier state, or nil if it is too late to make it.
+func (d *Document) tallyOf(state *numbers) *tally {
+	if state == d.file.numbers {
+		return d.file.tally()
 	}
-	return of
+	return state.tally.Load()
 }
 
-// onlyEndsSection reports whether the paragraph is nothing but a section break,
-// which Word does not number whatever its style.
-func (p *Paragraph) onlyEndsSection() bool {
-	return !p.HasContent() && ooxml.Child(p.Properties, "w:sectPr") != ""
-}
-
-// recount drops the numbers if adding, changing or removing n could change them.
+// recount notes that adding, changing or removing n may change the numbers.
 func (d *Document) recount(n Node) {
-	if name := d.Name(n); name == "w:trPr" || name == "w:tcPr" {
+	if name := d.Name(n); (name == "w:trPr" || name == "w:tcPr") && d.Parent(n) != 0 {
 		n = d.Parent(n)
 	}
+	var touched []Node
 	for paragraph := range d.Paragraphs(n) {
 		if d.inList(paragraph) {
-			d.numbers = new(numbers)
-			return
+			touched = append(touched, paragraph)
 		}
+	}
+	if len(touched) > 0 {
+		d.numbers = &numbers{earlier: d.numbers, touched: touched}
 	}
 }
 
-// Renumbered reports whether any list number may have changed since a checkpoint.
-func (d *Document) Renumbered(since Checkpoint) bool { return d.numbers != since.numbers }
+// Renumbered lists the paragraphs that have gained, lost or changed a list number
+// since a checkpoint, or since the file was opened for the zero Checkpoint. If
+// no number was asked for at the checkpoint, it may list all that have one.
+func (d *Document) Renumbered(since Checkpoint) []Node {
+	earlier := cmp.Or(since.numbers, d.file.numbers)
+	if earlier == d.numbers {
+		return nil
+	}
+	was, now := &cmp.Or(d.tallyOf(earlier), new(tally)).items, &d.tally().items
+	var renumbered []Node
+	for n := range now.unshared(was) {
+		if a, b := was.get(n).number, now.get(n).number; a != b && (a == nil || b == nil || *a != *b) {
+			renumbered = append(renumbered, n)
+		}
+	}
+	return renumbered
+}

@@ -253,7 +253,7 @@ type parsedParagraph struct {
 }
 
 func (d *Document) parse(n Node) *parsedParagraph {
-	b := d.links[n].block
+	b := d.link(n).block
 	b.parsed.Do(func() {
 		p := ParseParagraph(b.start)
 		b.parsedParagraph = &parsedParagraph{p, p.Text(), p.Numbering(), p.MarkDeleted()}

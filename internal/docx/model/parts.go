@@ -79,6 +79,13 @@ func (d *Document) SetPart(name, xml string) error {
 	return d.loadDefinitions()
 }
 
+// ExtendPart is SetPart for a part that has only gained, after the others of their
+// kind, styles or lists that no paragraph has yet. No number can change by that.
+func (d *Document) ExtendPart(name, xml string) error {
+	d.Package.Set(name, []byte(xml))
+	return d.loadDefinitions()
+}
+
 // Declare makes a story's root declare a prefix that new markup in it uses.
 // Readers are told to ignore a namespace of Microsoft's that they do not know.
 func (d *Document) Declare(story Story, prefix, namespace string) {
@@ -103,16 +110,6 @@ func (d *Document) Ignore(story Story, prefix string) {
 		tag := ooxml.SetAttr(d.StartTag(story.Root), "xmlns:mc", ooxml.Compatibility)
 		d.SetStartTag(story.Root, ooxml.SetAttr(tag, "mc:Ignorable", strings.Join(append(ignorable, prefix), " ")))
 	}
-}
-
-// Entry finds a note or a comment by the kind of its story and its w:id. It is 0 if there is none.
-func (d *Document) Entry(kind, id string) Node {
-	for n := range d.Children(d.Story(kind).Root) {
-		if ooxml.Attr(d.StartTag(n), "w:id") == id {
-			return n
-		}
-	}
-	return 0
 }
 
 // NoteOf is the footnote or endnote that a piece refers to, or 0.

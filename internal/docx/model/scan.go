@@ -33,13 +33,14 @@ func (d *Document) scanBlock(s *ooxml.Scanner, lead string) Node {
 }
 
 func (d *Document) newNode(b *block) Node {
-	d.links = append(d.links, link{block: b})
-	return Node(len(d.links) - 1)
+	*d.ownLink(d.nodes) = link{block: b}
+	d.nodes++
+	return d.nodes - 1
 }
 
 // name gives a new paragraph its id.
 func (d *Document) name(n Node) {
-	b := d.links[n].block
+	b := d.link(n).block
 	if d.opened == 0 {
 		d.own = append(d.own, n)
 		b.id = "p" + strconv.Itoa(len(d.own))
@@ -128,7 +129,7 @@ func (d *Document) Expand(xml string) string {
 		before, box, copied, after := cutPlaceholder(xml)
 		expanded.WriteString(before)
 		content := d.XML(box)
-		if copied != 0 && d.links[copied].mirrored == content {
+		if copied != 0 && d.link(copied).mirrored == content {
 			content = d.Source(copied)
 		}
 		expanded.WriteString(content)

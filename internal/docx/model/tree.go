@@ -42,31 +42,33 @@ var containers = map[string]bool{
 	"mc:AlternateContent": true, "mc:Choice": true,
 }
 
+func (d *Document) link(n Node) link { return d.links.get(n) }
+
 // Name is a node's element name, such as "w:p" or "w:tbl", and "" for no node.
 func (d *Document) Name(n Node) string {
 	if n == 0 {
 		return ""
 	}
-	return d.links[n].name
+	return d.link(n).name
 }
 
 // IsContainer reports whether a node has its children as nodes.
-func (d *Document) IsContainer(n Node) bool { return n != 0 && d.links[n].container }
+func (d *Document) IsContainer(n Node) bool { return n != 0 && d.link(n).container }
 
 // Parent is the container of a node, or the paragraph that hosts a text box.
-func (d *Document) Parent(n Node) Node { return d.links[n].parent }
+func (d *Document) Parent(n Node) Node { return d.link(n).parent }
 
 // Prev is the node before n in its container.
-func (d *Document) Prev(n Node) Node { return d.links[n].prev }
+func (d *Document) Prev(n Node) Node { return d.link(n).prev }
 
 // Next is the node after n in its container.
-func (d *Document) Next(n Node) Node { return d.links[n].next }
+func (d *Document) Next(n Node) Node { return d.link(n).next }
 
 // First is a container's first child.
-func (d *Document) First(n Node) Node { return d.links[n].first }
+func (d *Document) First(n Node) Node { return d.link(n).first }
 
 // Last is a container's last child.
-func (d *Document) Last(n Node) Node { return d.links[n].last }
+func (d *Document) Last(n Node) Node { return d.link(n).last }
 
 // Children yields a container's children. The loop may remove the one that it is given.
 func (d *Document) Children(n Node) iter.Seq[Node] {
@@ -153,6 +155,14 @@ func (d *Document) Ancestor(n Node, name string) Node {
 	return n
 }
 
+// Within reports whether n is outer or lies inside it.
+func (d *Document) Within(n, outer Node) bool {
+	for n != 0 && n != outer {
+		n = d.Parent(n)
+	}
+	return n != 0
+}
+
 // Walk yields n and everything in it, in reading order. A paragraph's text boxes follow it.
 func (d *Document) Walk(n Node) iter.Seq[Node] {
 	return func(yield func(Node) bool) { d.walk(n, yield) }
@@ -168,6 +178,41 @@ func (d *Document) walk(n Node, yield func(Node) bool) bool {
 		}
 	}
 	return true
+}
+
+// following is the node that Walk gives after n, or 0 at the end of its story.
+func (d *Document) following(n Node) Node {
+	if first := d.First(n); first != 0 {
+		return first
+	}
+	for n != 0 && d.Next(n) == 0 {
+		n = d.Parent(n)
+	}
+	return d.Next(n)
+}
+
+// preceding is the node that Walk gives before n, or 0 at the start of its story.
+func (d *Document) preceding(n Node) Node {
+	if d.Prev(n) == 0 {
+		return d.Parent(n)
+	}
+	for n = d.Prev(n); d.Last(n) != 0; {
+		n = d.Last(n)
+	}
+	return n
+}
+
+// ParagraphAfter is the next paragraph of n's story in reading order, in whatever cell or text box, or 0.
+func (d *Document) ParagraphAfter(n Node) Node { return d.nextParagraph(n, d.following) }
+
+// ParagraphBefore is ParagraphAfter the other way.
+func (d *Document) ParagraphBefore(n Node) Node { return d.nextParagraph(n, d.preceding) }
+
+func (d *Document) nextParagraph(n Node, step func(Node) Node) Node {
+	for n = step(n); n != 0 && d.Name(n) != "w:p"; {
+		n = step(n)
+	}
+	return n
 }
 
 // Paragraphs yields the paragraphs in n, or in every story when n is 0.
@@ -191,7 +236,7 @@ func (d *Document) ID(paragraph Node) string {
 	if paragraph == 0 {
 		return ""
 	}
-	return d.links[paragraph].id
+	return d.link(paragraph).id
 }
 
 // ByID finds a paragraph. It is 0 if there never was one of that id, and need not
@@ -207,7 +252,7 @@ func (d *Document) ByID(id string) Node {
 func (d *Document) Attached(n Node) bool { return n != 0 && d.StoryOf(n).Root != 0 }
 
 // IsNew reports whether a node was added after the file was opened.
-func (d *Document) IsNew(n Node) bool { return int(n) >= d.opened }
+func (d *Document) IsNew(n Node) bool { return n >= d.opened }
 
 // StartTag is a node's start tag, for its attributes.
 func (d *Document) StartTag(n Node) string {
@@ -221,7 +266,7 @@ func (d *Document) Source(n Node) string {
 	if n == 0 {
 		return ""
 	}
-	return d.links[n].start
+	return d.link(n).start
 }
 
 // XML is a node's whole element as it will be saved, and "" for no node.
@@ -235,7 +280,7 @@ func (d *Document) XML(n Node) string {
 }
 
 func (d *Document) write(xml *strings.Builder, n Node) {
-	l := d.links[n]
+	l := d.link(n)
 	switch {
 	case l.first == 0:
 		xml.WriteString(l.start)
@@ -249,7 +294,7 @@ func (d *Document) write(xml *strings.Builder, n Node) {
 		}
 		xml.WriteString(start)
 		for child := l.first; child != 0; child = d.Next(child) {
-			xml.WriteString(d.links[child].lead)
+			xml.WriteString(d.link(child).lead)
 			d.write(xml, child)
 		}
 		xml.WriteString(end)

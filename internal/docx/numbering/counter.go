@@ -6,82 +6,64 @@ import (
 	"unicode/utf8"
 )
 
-// Counter numbers the paragraphs of one story.
-type Counter struct {
-	definitions *Definitions
-	sequences   map[string]*sequence
-	started     map[listLevel]bool
-}
-
-// sequence is the running count of one abstract definition.
-type sequence struct {
-	values  [Levels]int
-	counted [Levels]bool
-}
-
-type listLevel struct {
-	list  *list
-	level int
-}
-
-// NewCounter returns a counter that stands before a story's first paragraph.
-func (d *Definitions) NewCounter() *Counter {
-	return &Counter{definitions: d, sequences: map[string]*sequence{}, started: map[listLevel]bool{}}
-}
-
-// Number is a paragraph's place in a list. The zero Number is in none.
-type Number struct {
-	// Marker is what Word shows before the text, such as "2.1", "(a)" or "•".
-	Marker string
+// Item is the list and the level that a paragraph is on.
+type Item struct {
 	// NumID and Level are the paragraph's list and its level, from 0.
 	NumID string
 	Level int
 	// Bullet says that the marker is a symbol, and counts nothing.
 	Bullet bool
 
-	list   *list
-	values [Levels]int
-	lang   string
+	list *list
+	lang string
 }
 
-// Next counts a paragraph and returns its number. Leave out paragraphs that the
-// view does not have, such as those whose mark is deleted or moved away.
-func (c *Counter) Next(p Paragraph) Number {
-	numID, level, ok := c.definitions.Resolve(p)
+// Item returns what a paragraph is counted as. ok is false when it is in no list.
+func (d *Definitions) Item(p Paragraph) (item Item, ok bool) {
+	numID, level, ok := d.Resolve(p)
 	if !ok {
-		return Number{}
+		return Item{}, false
 	}
-	l := c.definitions.lists[numID]
-	n := Number{
-		NumID: numID, Level: level, Bullet: l.levels[level].format == "bullet",
-		list: l, values: c.advance(l, level), lang: c.definitions.languageOf(p, l.levels[level]),
-	}
-	n.Marker = n.label(level)
-	return n
+	l := d.lists[numID]
+	return Item{NumID: numID, Level: level, Bullet: l.levels[level].format == "bullet", list: l, lang: d.languageOf(p, l.levels[level])}, true
 }
 
-func (c *Counter) advance(l *list, level int) [Levels]int {
-	s := c.sequences[l.sequence]
-	if s == nil {
-		s = &sequence{}
-		c.sequences[l.sequence] = s
-	}
-	if first := (listLevel{l, level}); l.levels[level].restarts && !c.started[first] {
-		c.started[first], s.counted[level] = true, false
-	}
-	s.values[level]++
+// Sequence is the same small number for all items that share one count.
+func (i Item) Sequence() int { return i.list.sequence }
+
+// Restarts reports whether the first item of this list and level starts the
+// count again, instead of following other lists of its sequence.
+func (i Item) Restarts() bool { return i.list.levels[i.Level].restarts }
+
+// Number is a paragraph's place in a list. The zero Number is in none.
+type Number struct {
+	Item
+	// Marker is what Word shows before the text, such as "2.1", "(a)" or "•".
+	Marker string
+
+	values  [Levels]int
+	counted [Levels]bool
+}
+
+// After numbers an item that follows another of its sequence, or the zero Number.
+// restart is set for the first item of a list and level that Restarts.
+func (i Item) After(previous Number, restart bool) Number {
+	n := Number{Item: i, values: previous.values, counted: previous.counted}
+	n.counted[i.Level] = n.counted[i.Level] && !restart
+	n.values[i.Level]++
 	// A level that was skipped counts as used once: after "2.a.I" comes "2.b".
-	for i := range level + 1 {
-		if !s.counted[i] {
-			s.values[i], s.counted[i] = l.levels[i].start, true
+	for level := range i.Level + 1 {
+		if !n.counted[level] {
+			n.values[level], n.counted[level] = i.list.levels[level].start, true
 		}
 	}
-	for i := level + 1; i < Levels; i++ {
-		if level < l.levels[i].restartAfter {
-			s.counted[i] = false
+	for level := i.Level + 1; level < Levels; level++ {
+		if i.Level < i.list.levels[level].restartAfter {
+			n.values[level], n.counted[level] = 0, false
 		}
 	}
-	return s.values
+	n.Marker = n.label(i.Level)
+	return n
 }
 
 // label fills in the text of a level at or above the number's own.

@@ -1,6 +1,6 @@
 // Package numbering works out list markers as Word shows them. Parse reads a
-// document's numbering and styles parts once; a Counter is then fed one story's
-// paragraphs in order.
+// document's numbering and styles parts once. Each paragraph's Item is then
+// numbered After the one before it in its sequence.
 package numbering
 
 import (
@@ -15,7 +15,7 @@ import (
 const Levels = 9
 
 // Definitions are a document's lists and the styles that join them. They do not
-// change after Parse, so any number of counters may share them.
+// change after Parse, so any number of goroutines may share them.
 type Definitions struct {
 	lists        map[string]*list // by w:numId
 	styles       map[string]style
@@ -25,8 +25,9 @@ type Definitions struct {
 
 // list is one w:num, with its overrides applied.
 type list struct {
-	// sequence names the abstract definition. Lists that share one share its count.
-	sequence string
+	// sequence is the place of the abstract definition among the others. Lists that
+	// share one share its count.
+	sequence int
 	levels   [Levels]level
 }
 
@@ -51,11 +52,13 @@ func Parse(numberingPart, stylesPart string) *Definitions {
 	d := &Definitions{lists: map[string]*list{}, styles: map[string]style{}}
 	index := abstractIndex{map[string]*abstract{}, map[string]string{}, map[string]*abstract{}}
 	var nums []string
+	sequence := 0
 	for name, element := range ooxml.Children(numberingPart) {
 		switch name {
 		case "w:abstractNum":
-			a := readAbstract(element)
-			index.byID[a.sequence], index.byStyle[a.defines] = a, a
+			sequence++
+			a := readAbstract(element, sequence)
+			index.byID[ooxml.Attr(element, "w:abstractNumId")], index.byStyle[a.defines] = a, a
 		case "w:num":
 			nums, index.ofNum[ooxml.Attr(element, "w:numId")] = append(nums, element), ooxml.Val(element, "w:abstractNumId")
 		}
@@ -96,8 +99,8 @@ type abstract struct {
 	defines, uses string
 }
 
-func readAbstract(element string) *abstract {
-	a := &abstract{list: list{sequence: ooxml.Attr(element, "w:abstractNumId")}}
+func readAbstract(element string, sequence int) *abstract {
+	a := &abstract{list: list{sequence: sequence}}
 	for name, child := range ooxml.Children(element) {
 		switch name {
 		case "w:styleLink":
@@ -238,9 +241,4 @@ func (d *Definitions) languageOf(p Paragraph, l level) string {
 	d.eachStyle(p.Style, func(s style) { lang = cmp.Or(lang, s.lang) })
 	primary, _, _ := strings.Cut(cmp.Or(lang, d.language), "-")
 	return strings.ToLower(primary)
-}
-
-// CountTogether reports whether two lists share one count, and so read as one list.
-func (d *Definitions) CountTogether(a, b string) bool {
-	return d.lists[a] != nil && d.lists[b] != nil && d.lists[a].sequence == d.lists[b].sequence
 }

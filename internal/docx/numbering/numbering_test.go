@@ -37,14 +37,19 @@ func definitions() *Definitions {
 
 // count numbers paragraphs written as a style or as numId/level.
 func count(d *Definitions, paragraphs string) []Number {
-	counter := d.NewCounter()
+	last, started := map[int]Number{}, map[Item]bool{}
 	var numbers []Number
 	for _, spec := range strings.Fields(paragraphs) {
 		p := Paragraph{Style: spec}
 		if id, level, ok := strings.Cut(spec, "/"); ok {
 			p = Paragraph{NumID: id, Level: level}
 		}
-		numbers = append(numbers, counter.Next(p))
+		var n Number
+		if item, ok := d.Item(p); ok {
+			n = item.After(last[item.Sequence()], item.Restarts() && !started[item])
+			last[item.Sequence()], started[item] = n, true
+		}
+		numbers = append(numbers, n)
 	}
 	return numbers
 }

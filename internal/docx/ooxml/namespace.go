@@ -2,6 +2,7 @@ package ooxml
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,11 +29,11 @@ var prefixes = map[string]string{
 	"http://schemas.openxmlformats.org/officeDocument/2006/math": "m",
 }
 
-// usualPrefixes rewrites a part whose writer chose its own prefix for
-// WordprocessingML, as generic XML libraries do. The old declarations stay,
-// since mc:Ignorable may name them.
+// usualPrefixes rewrites a part whose writer chose its own prefix for a namespace
+// that the engine reads, as generic XML libraries and Word 2007 do. The old
+// declarations stay, since mc:Ignorable may name them.
 func usualPrefixes(source string) string {
-	if !rebinds(source, Main) && !rebinds(source, StrictMain) {
+	if !usesOtherPrefixes(source) {
 		return source
 	}
 	root := Parse(source)
@@ -44,18 +45,26 @@ func usualPrefixes(source string) string {
 	return Declaration + String(root)
 }
 
-// rebinds reports whether uri is bound to any prefix but w.
-func rebinds(source, uri string) bool {
-	for {
-		i := strings.Index(source, uri)
+var binding = regexp.MustCompile(`^xmlns(?::([^\s=]+))?\s*=\s*["']([^"']*)`)
+
+func usesOtherPrefixes(source string) bool {
+	const longest = 200 // bytes of a declaration of one of ours
+	unused := map[string]bool{}
+	for rest := source; ; rest = rest[len("xmlns"):] {
+		i := strings.Index(rest, "xmlns")
 		if i < 0 {
 			return false
 		}
-		before := source[max(0, i-40):i]
-		if at := strings.LastIndex(before, "xmlns"); at >= 0 && strings.TrimRight(before[at:], `="' `) != "xmlns:w" {
+		rest = rest[i:]
+		bound := binding.FindStringSubmatch(rest[:min(len(rest), longest)])
+		if bound == nil || prefixes[bound[2]] == "" || prefixes[bound[2]] == bound[1] || unused[bound[1]] {
+			continue
+		}
+		prefix := bound[1]
+		if prefix == "" || slices.ContainsFunc([]string{"<", " ", "\t", "\n"}, func(before string) bool { return strings.Contains(source, before+prefix+":") }) {
 			return true
 		}
-		source = source[i+len(uri):]
+		unused[prefix] = true
 	}
 }
 

@@ -154,7 +154,13 @@ func (s *Scanner) Content() string {
 	}
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// characters is what a text token says. XML reads every kind of line end as a line feed.
 func characters(raw string) string {
+	if strings.IndexByte(raw, '\r') >= 0 {
+		raw = lineEnds.Replace(raw)
+	}
 	if section, ok := strings.CutPrefix(raw, cdata); ok {
 		return strings.TrimSuffix(section, "]]>")
 	}

@@ -29,7 +29,7 @@ func parseElement(s *Scanner) *etree.Element {
 		case Start, Empty:
 			el.AddChild(parseElement(s))
 		case Text:
-			el.CreateText(characters(strings.ReplaceAll(s.Raw(), "\r\n", "\n")))
+			el.CreateText(characters(s.Raw()))
 		}
 	}
 	return el

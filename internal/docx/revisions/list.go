@@ -41,11 +41,31 @@ var tagMarks = map[string]string{
 // List returns the pending changes in reading order.
 func List(doc *model.Document) []*Change {
 	l := lister{doc: doc, moves: map[string]*Change{}, notes: map[reference]*Change{}}
-	for _, story := range doc.Stories() {
-		l.block(story.Root, nil)
+	var last model.Node
+	for _, n := range doc.Sift(revised) {
+		// A revision is read with the table, control or note around it.
+		for doc.Parent(n) != doc.Body() && doc.Parent(doc.Parent(n)) != 0 {
+			n = doc.Parent(n)
+		}
+		if n != last {
+			last, l.open, l.paragraph = n, nil, doc.ParagraphBefore(n)
+			l.block(n, nil)
+		}
 	}
 	return l.changes
 }
+
+// revised picks the leaves that hold a revision, or the end of a revision's range.
+var revised = &model.Sieve{Picks: func(xml string) bool {
+	if Possible(xml) {
+		for s := (ooxml.Scanner{Source: xml}); s.Next(); {
+			if s.Token != ooxml.End && (isRevision(s.Name) || isRangeEnd(s.Name)) {
+				return true
+			}
+		}
+	}
+	return false
+}}
 
 // In lists the revisions in a leaf's XML, one for each element.
 func In(xml string) []*model.Revision {

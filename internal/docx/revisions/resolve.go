@@ -42,13 +42,9 @@ func ByID(ids ...string) Selector {
 // Resolve accepts or rejects the selected revisions in every story, and in the
 // styles and lists. Other revisions stay pending, and paragraphs keep their ids.
 func Resolve(doc *model.Document, decision Decision, selected Selector) error {
-	var roots []model.Node
-	for _, story := range doc.Stories() {
-		roots = append(roots, story.Root)
-	}
 	stories := newResolver(doc, decision, selected)
 	stories.gridsFollow = true
-	stories.resolveIn(roots)
+	stories.resolve(doc.Sift(revised))
 	for _, kind := range []string{"styles", "numbering"} {
 		name, xml, err := doc.Part(kind)
 		if err != nil {
@@ -69,21 +65,22 @@ func Resolve(doc *model.Document, decision Decision, selected Selector) error {
 
 // ResolveIn is Resolve for some nodes and what is in them.
 func ResolveIn(doc *model.Document, decision Decision, selected Selector, nodes ...model.Node) {
-	newResolver(doc, decision, selected).resolveIn(nodes)
-}
-
-func (r *resolver) resolveIn(nodes []model.Node) {
-	doc := r.doc
 	var leaves []model.Node
 	for _, top := range nodes {
 		for n := range doc.Walk(top) {
-			if !doc.IsContainer(n) && Possible(doc.Source(n)) {
+			if !doc.IsContainer(n) && revised.Picks(doc.Source(n)) {
 				leaves = append(leaves, n)
 			}
 		}
 	}
+	newResolver(doc, decision, selected).resolve(leaves)
+}
+
+func (r *resolver) resolve(leaves []model.Node) {
 	for _, n := range leaves {
-		r.leaf(n)
+		if xml := r.doc.Source(n); strings.Contains(xml, "RangeEnd") || slices.ContainsFunc(In(xml), r.selected) {
+			r.leaf(n)
+		}
 	}
 	r.mendTables()
 	for _, n := range r.unmarked {
@@ -157,7 +154,7 @@ func (r *resolver) untag(control model.Node) {
 		return
 	}
 	for n := range doc.Children(doc.Child(control, "w:sdtContent")) {
-		doc.Move(n, doc.Parent(control), control)
+		doc.Lift(n, control)
 	}
 	doc.Remove(control)
 }
@@ -257,7 +254,7 @@ func (r *resolver) dropOrphans() {
 	if len(orphans) == 0 {
 		return
 	}
-	for n := range r.doc.Paragraphs(0) {
+	for _, n := range r.doc.Sift(referring) {
 		for _, kept := range references(r.doc.Source(n)) {
 			orphans = slices.DeleteFunc(orphans, func(orphan reference) bool { return orphan == kept })
 		}
@@ -271,10 +268,12 @@ func (r *resolver) dropOrphans() {
 	}
 }
 
+var referring = &model.Sieve{Picks: func(xml string) bool { return len(references(xml)) > 0 }}
+
 type reference struct{ story, id string }
 
 func references(xml string) []reference {
-	if !strings.Contains(xml, "Reference ") {
+	if !strings.Contains(xml, "Reference") {
 		return nil
 	}
 	var found []reference

@@ -1,6 +1,7 @@
 package edittest
 
 import (
+	"strconv"
 	"strings"
 
 	"docket/internal/docx/model"
@@ -9,17 +10,19 @@ import (
 
 // Lengthened is a document with its body so many times over. The letters of the
 // copies' text are shifted, so that words which it had once it still has once.
+// Each copy's cross-references lead to its own clauses, and its lists count on
+// from the copy before.
 func Lengthened(doc *model.Document, times int) ([]byte, error) {
 	doc = doc.Clone()
 	body := doc.Members(doc.Body(), "w:p", "w:tbl")
 	for shift := 1; shift < times; shift++ {
 		for _, block := range body {
 			var xml strings.Builder
-			for s := (ooxml.Scanner{Source: doc.XML(block)}); s.Next(); {
-				if raw := s.Raw(); s.Token == ooxml.Text {
+			for s, in := (ooxml.Scanner{Source: doc.XML(block)}), ""; s.Next(); in = s.Name {
+				if raw := s.Raw(); s.Token == ooxml.Text && in != "w:instrText" {
 					xml.WriteString(shifted(raw, rune(shift)))
 				} else {
-					xml.WriteString(raw)
+					xml.WriteString(strings.ReplaceAll(raw, "_Ref", "_Ref"+strconv.Itoa(shift)+"x"))
 				}
 			}
 			doc.InsertBefore(doc.Last(doc.Body()), xml.String())

@@ -1,0 +1,242 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"docket/internal/docx/citation"
+	"docket/internal/docx/match"
+	"docket/internal/docx/model"
+)
+
+// citedIndex says what refers to what in the file as it was opened.
+type citedIndex struct {
+	// bookmarks finds the leaf in which each starts, by its name in lower case.
+	bookmarks map[string]model.Node
+	// by lists the paragraphs that refer to each, with a field or a typed number.
+	by map[model.Node][]model.Node
+}
+
+var withBookmarks = &model.Sieve{Picks: func(xml string) bool { return strings.Contains(xml, "<w:bookmarkStart") }}
+
+func (b *base) indexReferences() *citedIndex {
+	doc, x := b.original, &citedIndex{map[string]model.Node{}, map[model.Node][]model.Node{}}
+	for _, n := range doc.Sift(withBookmarks) {
+		for _, name := range bookmarksIn(doc.Source(n)) {
+			x.bookmarks[name] = n
+		}
+	}
+	bookmarks := func(name string) model.Node { return bookmarked(doc, x.bookmarks[strings.ToLower(name)]) }
+	for _, n := range b.paragraphs() {
+		for _, r := range referencesIn(doc, n, bookmarks) {
+			// What a relative reference shows depends on its own paragraph's number too.
+			x.by[r.target], x.by[n] = append(x.by[r.target], n), append(x.by[n], n)
+		}
+		for _, c := range citation.Find(doc.Text(n)) {
+			for _, target := range b.meant(n, c) {
+				x.by[target] = append(x.by[target], n)
+			}
+		}
+	}
+	return x
+}
+
+// meant is the file's paragraph that a typed number in its paragraph from stood
+// for. Where that shows only the "(a)" of "4.1(a)", the clauses around it follow.
+func (b *base) meant(from model.Node, c citation.Citation) (targets []model.Node) {
+	if c.External || c.Attachment() {
+		return nil
+	}
+	for number := c.Number; number != ""; number = number[:max(strings.LastIndex(number, "("), 0)] {
+		all := b.numbered()[number]
+		if len(all) == 0 {
+			continue
+		}
+		// Schedules count from 1 again, and a reference most likely means the nearest.
+		i, _ := slices.BinarySearch(all, from)
+		if i == len(all) || i > 0 && from-all[i-1] <= all[i]-from {
+			i--
+		}
+		if targets = append(targets, all[i]); label(b.original, all[i]) == number {
+			break
+		}
+	}
+	return targets
+}
+
+// shifted is the paragraphs that, since a checkpoint, have come, gone, been joined
+// or split, or got another number.
+func (s *Session) shifted(since model.Checkpoint) map[model.Node]bool {
+	doc, shifted := s.doc, map[model.Node]bool{}
+	for _, n := range doc.Renumbered(since) {
+		shifted[n] = true
+	}
+	for _, n := range doc.Changed(since) {
+		if doc.Name(n) == "w:p" && (doc.IsNew(n) && doc.StoryOf(n).Kind != model.Comment || s.isDisplaced(n)) {
+			shifted[n] = true
+		}
+	}
+	return shifted
+}
+
+// isDisplaced reports whether one of the file's paragraphs has lost its place, a
+// bookmark or the number that was typed in it.
+func (s *Session) isDisplaced(n model.Node) bool {
+	doc := s.doc
+	typed := func(text string) string { return typedItem.FindString(text) + typedNumber(text) }
+	return !doc.IsNew(n) && (!doc.Attached(n) || doc.Deleted(n) || doc.Paragraph(n).MarkDeleted() || s.differsIn(n, "<w:bookmarkStart") ||
+		doc.Text(n) != s.original.Text(n) && typed(doc.Text(n)) != typed(s.original.Text(n)))
+}
+
+// differsIn reports whether one of the file's paragraphs has more or fewer of some tag than it had.
+func (s *Session) differsIn(n model.Node, tag string) bool {
+	return strings.Count(s.doc.Source(n), tag) != strings.Count(s.original.Source(n), tag)
+}
+
+// citing lists the paragraphs that may refer to shifted ones, in reading order.
+func (s *Session) citing(shifted map[model.Node]bool) []model.Node {
+	doc, by := s.doc, s.cited().by
+	var citing []model.Node
+	for n := range shifted {
+		citing = append(citing, by[n]...)
+	}
+	// The index knows neither new references, nor where a displaced paragraph has gone.
+	for _, n := range doc.Changed(model.Checkpoint{}) {
+		if doc.Name(n) != "w:p" {
+			continue
+		}
+		if doc.IsNew(n) || s.differsIn(n, "<w:fld") {
+			citing = append(citing, n)
+		}
+		if len(by[n]) > 0 && s.isDisplaced(n) {
+			citing = append(citing, by[n]...)
+		}
+	}
+	citing = slices.DeleteFunc(distinct(citing), func(n model.Node) bool { return !doc.Attached(n) || doc.Deleted(n) })
+	doc.Sort(citing)
+	return citing
+}
+
+// staleReference is a reference that has gone wrong, and how.
+type staleReference struct {
+	hit
+	fate string
+}
+
+// StaleReferences describes the references that the session's edits have made
+// wrong and cannot mend: typed numbers, and fields whose target is deleted.
+func (s *Session) StaleReferences() []string {
+	shifted := s.shifted(model.Checkpoint{})
+	if len(shifted) == 0 {
+		return nil
+	}
+	return s.describeStale(s.staleIn(s.citing(shifted), shifted))
+}
+
+func (s *Session) describeStale(stale []staleReference) []string {
+	var lines []string
+	for _, r := range stale {
+		lines = append(lines, s.excerpt(r.hit, 25)+" => "+r.fate)
+	}
+	return lines
+}
+
+// staleIn lists the stale references in some paragraphs to those that have shifted.
+func (s *Session) staleIn(paragraphs []model.Node, shifted map[model.Node]bool) []staleReference {
+	doc, bookmarks := s.doc, s.bookmarks()
+	var stale []staleReference
+	for _, n := range paragraphs {
+		if doc.StoryOf(n).Kind == model.Comment || inContents(doc, n) {
+			continue
+		}
+		p := doc.Paragraph(n)
+		for _, r := range referencesIn(doc, n, bookmarks) {
+			lost := r.target == 0 && (s.Owns(p.Pieces[r.From].Insertion()) || s.cited().bookmarks[strings.ToLower(r.bookmark)] != 0)
+			if lost || shifted[r.target] && doc.Deleted(r.target) && (doc.IsNew(r.target) || !s.original.Deleted(r.target)) {
+				stale = append(stale, staleReference{hit{n, match.Range{From: p.Offset(r.From), To: p.Offset(r.To)}}, "refers to a deleted paragraph"})
+			}
+		}
+		for _, c := range citation.Find(doc.Text(n)) {
+			if fate := s.fateOf(n, c, shifted); fate != "" {
+				stale = append(stale, staleReference{hit{n, match.Range{From: c.From, To: c.To}}, "typed " + c.Number + " meant " + fate})
+			}
+		}
+	}
+	return stale
+}
+
+// fateOf says what has become of the clause that a typed number meant, or "" if nothing has.
+func (s *Session) fateOf(n model.Node, c citation.Citation, shifted map[model.Node]bool) string {
+	doc := s.doc
+	for _, target := range s.meant(s.origin(n), c) {
+		now, moved := s.successor(target)
+		if !shifted[target] && !shifted[now] || !s.isInherited(n, c) {
+			continue
+		}
+		switch {
+		case now == 0:
+			return doc.ID(target) + ", which is deleted"
+		case label(doc, now) == "":
+			return doc.ID(now) + ", which has no number now"
+		case label(doc, now) != label(s.original, target):
+			return doc.ID(now) + ", which is now " + label(doc, now)
+		case moved && s.number(now) == "":
+			return doc.ID(now) + ", which has moved with its typed number"
+		}
+	}
+	return ""
+}
+
+// isInherited reports whether a typed number is a reference that the file had: not
+// the session's own, nor what a field shows, nor the paragraph's own number.
+func (s *Session) isInherited(n model.Node, c citation.Citation) bool {
+	p := s.doc.Paragraph(n).Copy()
+	i, j := p.Span(c.From, c.To)
+	if c.From < len(typedClause.FindString(s.doc.Text(n))) ||
+		slices.ContainsFunc(p.Fields(), func(f model.Field) bool { return f.From < j && i < f.To && f.Kind() != "HYPERLINK" }) {
+		return false
+	}
+	if from := s.beforeMoves(n); from != n && !s.doc.IsNew(from) { // all of a copy may be marked as inserted
+		return slices.ContainsFunc(citation.Find(s.original.Text(from)), func(old citation.Citation) bool { return old.Number == c.Number })
+	}
+	return !slices.ContainsFunc(p.Pieces[i:j], func(piece model.Piece) bool { return s.writer.Inserted(piece.Insertion()) })
+}
+
+// beforeMoves is the paragraph that n is a moved copy of, or else n.
+func (s *Session) beforeMoves(n model.Node) model.Node {
+	for i := len(s.calls) - 1; i >= 0 && s.doc.IsNew(n); i-- {
+		for from, to := range s.calls[i].moved {
+			if to == n {
+				n = from
+			}
+		}
+	}
+	return n
+}
+
+// origin is the file's paragraph that n is, was moved from, or else follows.
+func (s *Session) origin(n model.Node) model.Node {
+	for n = s.beforeMoves(n); s.doc.IsNew(n); {
+		n = s.doc.ParagraphBefore(n)
+	}
+	return n
+}
+
+// successor is the paragraph that stands for one of the original's: itself, its
+// copy if it was moved, or 0 if it was deleted.
+func (s *Session) successor(n model.Node) (now model.Node, moved bool) {
+	doc := s.doc
+	for i := range s.calls {
+		if copied, ok := s.calls[i].moved[n]; ok {
+			n, moved = copied, true
+		}
+	}
+	// Joined to the next, it has that one's automatic number. A typed one stays where it is.
+	for doc.Attached(n) && s.writer.RunsOn(n) && label(doc, n) == "" && doc.Name(doc.BlockAfter(n)) == "w:p" {
+		n = doc.BlockAfter(n)
+	}
+	if !doc.Attached(n) || doc.Deleted(n) {
+		return 0, moved
+	}
+	return n, moved
+}
