@@ -18,7 +18,7 @@ import (
 
 func docxCompareCommand() *cobra.Command {
 	var output, author string
-	var untracked bool
+	var untracked, ignoreFormatting bool
 	cmd := &cobra.Command{
 		Use:   "compare BEFORE AFTER -o OUT",
 		Short: "Write the differences between two Word files as tracked changes",
@@ -34,24 +34,44 @@ func docxCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			run := compare.Compare
+			run, noun := compare.Compare, "change"
 			if untracked {
-				run = compare.Untracked
+				run, noun = compare.Untracked, "untracked change"
 			}
-			result, err := run(versions[0], versions[1], compare.Options{Author: cmp.Or(strings.TrimSpace(author), "Docket"), Date: time.Now()})
+			options := compare.Options{Author: cmp.Or(strings.TrimSpace(author), "Docket"), Date: time.Now(), IgnoreFormatting: ignoreFormatting}
+			result, err := run(versions[0], versions[1], options)
 			if err != nil {
 				return err
 			}
 			return showRedline(cmd, result, output, func(w io.Writer) {
 				printDifferences(w, result.Changes)
-				fmt.Fprintln(w, plural(len(result.Changes), map[bool]string{true: "untracked change", false: "change"}[untracked]))
+				fmt.Fprintln(w, plural(len(result.Changes), noun))
 			})
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the .docx to write")
 	cmd.Flags().StringVar(&author, "author", "Docket", "whose name the changes carry")
 	cmd.Flags().BoolVar(&untracked, "untracked", false, "list what AFTER changed without tracking it; -o is then optional")
+	offerIgnoreFormatting(cmd, &ignoreFormatting)
 	return cmd
+}
+
+func offerIgnoreFormatting(cmd *cobra.Command, ignore *bool) {
+	cmd.Flags().BoolVar(ignore, "ignore-formatting", false, "leave out changes that are only of looks, such as another program makes when it saves")
+}
+
+// hintAtFormatting names the way out when changes of formatting drown the rest.
+func hintAtFormatting(w io.Writer, changes []compare.Change) {
+	const many = 50
+	formatting := 0
+	for _, c := range changes {
+		if c.Kind == "formatting" {
+			formatting++
+		}
+	}
+	if formatting >= many && 2*formatting > len(changes) {
+		fmt.Fprintf(w, "Note: %d of them are of formatting; --ignore-formatting leaves those out.\n", formatting)
+	}
 }
 
 // openVersions opens files side by side. Each is named by its file's name, or by its path if two share that.
@@ -90,6 +110,7 @@ func showRedline(cmd *cobra.Command, result *compare.Result, output string, pros
 	}{output, result}
 	return show(cmd, value, func(w io.Writer) {
 		prose(w)
+		hintAtFormatting(w, result.Changes)
 		printWritten(w, result.Warnings, output)
 	})
 }
@@ -116,8 +137,9 @@ func printDifferences(w io.Writer, changes []compare.Change) {
 // excerpt shortens text for a column of a table.
 func excerpt(text string) string {
 	const widest = 60
-	if runes := []rune(strings.ReplaceAll(text, "\n", "¶")); len(runes) > widest {
+	runes := []rune(strings.NewReplacer("\n", "¶", "\t", " ").Replace(text))
+	if len(runes) > widest {
 		return string(runes[:widest-1]) + "…"
 	}
-	return strings.ReplaceAll(text, "\n", "¶")
+	return string(runes)
 }

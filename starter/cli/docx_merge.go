@@ -16,6 +16,7 @@ import (
 
 func docxMergeCommand() *cobra.Command {
 	var output, author string
+	var ignoreFormatting bool
 	cmd := &cobra.Command{
 		Use:   "merge BASE VERSION... -o OUT",
 		Short: "Combine several versions of a Word file into one redline",
@@ -31,7 +32,7 @@ func docxMergeCommand() *cobra.Command {
 			for i, v := range versions {
 				versions[i].Author = cmp.Or(strings.TrimSpace(author), strings.TrimSuffix(v.Name, filepath.Ext(v.Name)))
 			}
-			result, err := compare.Merge(versions[0].Doc, versions[1:], compare.Options{Date: time.Now()})
+			result, err := compare.Merge(versions[0].Doc, versions[1:], compare.Options{Date: time.Now(), IgnoreFormatting: ignoreFormatting})
 			if err != nil {
 				return err
 			}
@@ -47,6 +48,7 @@ func docxMergeCommand() *cobra.Command {
 	}
 	requireDocxOutput(cmd, &output)
 	cmd.Flags().StringVar(&author, "author", "", "whose name untracked differences carry (default: their file's name)")
+	offerIgnoreFormatting(cmd, &ignoreFormatting)
 	return cmd
 }
 

@@ -19,6 +19,9 @@ var styleReferences = set("w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link 
 func (v *version) definitions(xml string) string { return ooxml.Rewrite(xml, v.definition) }
 
 func (v *version) definition(name, tag string) string {
+	if v.Strict() && !v.result.Strict() {
+		tag = transitional(name, tag)
+	}
 	id := ooxml.Attr(tag, "w:val")
 	now := id
 	if styleReferences[name] {
@@ -30,6 +33,24 @@ func (v *version) definition(name, tag string) string {
 		return tag
 	}
 	return ooxml.SetAttr(tag, "w:val", now)
+}
+
+var (
+	length = regexp.MustCompile(`^-?[\d.]+(?:pt|in|cm|mm)$`)
+	sides  = map[string]string{"start": "left", "end": "right"}
+)
+
+// transitional is a tag from a Strict file as other files have it, with lengths in twentieths of a point.
+func transitional(name, tag string) string {
+	for attribute, value := range ooxml.Attrs(tag) {
+		switch {
+		case name == "w:lvlJc" && sides[value] != "":
+			tag = ooxml.SetAttr(tag, attribute, sides[value])
+		case strings.HasPrefix(attribute, "w:") && attribute != "w:val" && length.MatchString(value):
+			tag = ooxml.SetAttr(tag, attribute, strconv.Itoa(ooxml.Twips(value)))
+		}
+	}
+	return tag
 }
 
 // carry readies XML from one of the version's parts for a part of the result. It
@@ -47,6 +68,8 @@ func (v *version) carryAs(by signer, xml, from, to string) string {
 		case name == "w:p" || name == "w:tr":
 			return ooxml.SetAttr(ooxml.SetAttr(tag, "w14:paraId", ""), "w14:textId", "")
 		case name == "w:id" || name == "w:permStart" || name == "w:permEnd": // Word gives a control a new id
+			return ""
+		case strings.HasSuffix(name, ":dataBinding"): // the data stays behind, and Word would show the base's
 			return ""
 		case name == "wp:docPr":
 			return ooxml.SetAttr(tag, "id", v.newDrawingID())
@@ -105,16 +128,25 @@ func usesPrefix(xml, prefix string) bool {
 	return strings.Contains(xml, "<"+prefix+":") || strings.Contains(xml, " "+prefix+":") || strings.Contains(xml, `Requires="`+prefix+`"`)
 }
 
-// withDeclarations declares on an element the prefixes that it has from its part's root.
-func withDeclarations(element, part string) string {
-	s := ooxml.Scanner{Source: part}
-	s.Child()
-	for name, namespace := range ooxml.Attrs(s.Raw()) {
-		if prefix, ok := strings.CutPrefix(name, "xmlns:"); ok && prefix != "w" && usesPrefix(element, prefix) {
-			element = ooxml.SetAttr(element, name, namespace)
+// withDeclarations makes a part's root declare the prefixes that it now uses from
+// another part, and lets readers ignore those that the other lets them.
+func withDeclarations(part, source string) string {
+	own, theirs := ooxml.Scanner{Source: part}, ooxml.Scanner{Source: source}
+	own.Child()
+	theirs.Child()
+	root := own.Raw()
+	for name, namespace := range ooxml.Attrs(theirs.Raw()) {
+		prefix, ok := strings.CutPrefix(name, "xmlns:")
+		if !ok || ooxml.Attr(root, name) != "" || !usesPrefix(part, prefix) {
+			continue
+		}
+		root = ooxml.SetAttr(root, name, namespace)
+		if slices.Contains(strings.Fields(ooxml.Attr(theirs.Raw(), "mc:Ignorable")), prefix) {
+			root = ooxml.SetAttr(root, "xmlns:mc", ooxml.Compatibility)
+			root = ooxml.SetAttr(root, "mc:Ignorable", strings.TrimSpace(ooxml.Attr(root, "mc:Ignorable")+" "+prefix))
 		}
 	}
-	return element
+	return part[:own.From] + root + part[own.To:]
 }
 
 var drawingID = regexp.MustCompile(`<wp:docPr [^>]*?\bid="(\d+)`)

@@ -73,10 +73,24 @@ func (r *run) change(e *edit) Change {
 	case e.deletes():
 		c.Kind, c.Author = "deletion", e.deleter.author
 	}
+	if e.kind == content && c.Before+c.After == "" && !e.isInline() {
+		c.nameEmpty(e)
+	}
 	if e.isInline() && (e.kind == content || e.target == runs || e.target == paragraph) {
 		c.Context = strings.TrimSpace(e.in.describe(e.surroundings()))
 	}
 	return c
+}
+
+var emptyNames = map[string]string{"w:p": "[empty paragraph]", "w:tbl": "[empty table]", "w:tr": "[empty row]", "w:tc": "[empty cell]"}
+
+// nameEmpty says what kind of block came or went, when it has no text to show for itself.
+func (c *Change) nameEmpty(e *edit) {
+	if e.block != nil {
+		c.After = emptyNames[e.block.name]
+	} else {
+		c.Before = emptyNames[e.in.blocks[e.from.block].name]
+	}
 }
 
 var targetNames = map[target]string{

@@ -56,7 +56,11 @@ func (v *version) finishAnnotations() {
 		old, isOld := v.oldComments[remark.ID]
 		n, parent := v.commentNode(remark.ID), v.commentNode(remark.Parent)
 		if n != 0 && old.Resolved != remark.Resolved {
-			v.check(v.result.SetThread(n, "w15:done", map[bool]string{true: "1", false: "0"}[remark.Resolved]))
+			done := "0"
+			if remark.Resolved {
+				done = "1"
+			}
+			v.check(v.result.SetThread(n, "w15:done", done))
 		}
 		if n != 0 && parent != 0 && !isOld {
 			v.check(v.result.SetThread(parent))

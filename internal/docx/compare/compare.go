@@ -43,6 +43,9 @@ type Options struct {
 	Author string
 	// Date is given to changes that have none of their own.
 	Date time.Time
+	// IgnoreFormatting leaves out the changes of formatting that do not alter what
+	// the document says. Accepting the result then gives the base's look.
+	IgnoreFormatting bool
 	// Round is set when the base is a working copy and the versions are copies of
 	// it, edited in the same round. Their changes then become the round's own, the
 	// result can be edited further and is not settled, and a comment on a
@@ -137,7 +140,7 @@ func Merge(base *model.Document, versions []Version, options Options) (*Result, 
 	if r.err != nil {
 		return nil, fmt.Errorf("writing the redline: %w", r.err)
 	}
-	return &Result{Document: r.result, Changes: r.changes(), Conflicts: r.conflicts(clashes), Warnings: r.warnings}, nil
+	return &Result{Document: r.result, Changes: r.changes(), Conflicts: append(r.conflicts(clashes), r.otherConflicts...), Warnings: r.warnings}, nil
 }
 
 // run is one comparison or merge.
@@ -145,7 +148,10 @@ type run struct {
 	base     *reading
 	result   *model.Document
 	versions []*version
-	inRound  bool
+	// written is the result as it reads, for those who ask after it is finished.
+	written *reading
+
+	inRound, ignoreFormatting bool
 
 	writer  redline.Writer
 	signers []signer        // all who were written for
@@ -158,17 +164,20 @@ type run struct {
 	drawings map[string]bool // the ids that are taken
 	lastList int
 	newLists map[string][2]string // the ids of a list and its definition, by what and where it is
-	restyled map[string]string    // the change to each style's properties
-	// otherChanges are those at no place in the base: to styles, and in new headers.
-	otherChanges []Change
-	warnings     []string
-	err          error
+
+	restylings []*restyling
+	// otherChanges and otherConflicts are at no place in the base: in styles, and in new headers.
+	otherChanges   []Change
+	otherConflicts []Conflict
+	warnings       []string
+	err            error
 }
 
 func newRun(base *model.Document, options Options) *run {
 	r := &run{
-		base: newReading(base), result: base.Clone(), earlier: signersIn(base), inRound: options.Round != nil,
-		scopes: map[model.Node]*scope{}, restyled: map[string]string{}, newLists: map[string][2]string{}, warnings: []string{},
+		base: newReading(base), result: base.Clone(), earlier: signersIn(base),
+		inRound: options.Round != nil, ignoreFormatting: options.IgnoreFormatting,
+		scopes: map[model.Node]*scope{}, newLists: map[string][2]string{}, warnings: []string{},
 	}
 	r.annotations = readAnnotations(base)
 	if r.writer = redline.NewWriter(r.result, options.Author, options.Date).KeepingOldest(); r.inRound {

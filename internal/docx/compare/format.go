@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
 	"docket/internal/docx/redline"
 )
@@ -52,7 +53,7 @@ func (v *version) changes(old, now string) []property {
 func (r *reading) properties(xml string) []property {
 	var all []property
 	for name, child := range ooxml.Children(xml) {
-		if unseen[name] {
+		if unseen[name] || name == "w:gridSpan" && ooxml.Attr(child, "w:val") == "1" {
 			continue
 		}
 		if len(all) == 0 || all[len(all)-1].name != name {
@@ -68,7 +69,7 @@ func (r *reading) properties(xml string) []property {
 // instead when that made the same change to the runs just before.
 func (v *version) format(s *scope, from, to place, t target, old, now string) {
 	changes := v.changes(old, now)
-	if len(changes) == 0 {
+	if len(changes) == 0 || v.ignoreFormatting && !v.altersMeaning(t, old, now, changes) {
 		return
 	}
 	e := &edit{kind: formatting, in: s, from: from, to: to, target: t, properties: changes, key: string(t), inserter: v.formatterOf(now)}
@@ -81,6 +82,32 @@ func (v *version) format(s *scope, from, to place, t target, old, now string) {
 		return
 	}
 	v.add(e)
+}
+
+// meaningful properties hide or strike out text, or say which cells a table has.
+var meaningful = set("w:vanish w:strike w:dstrike w:gridSpan w:vMerge w:hMerge w:gridBefore w:gridAfter")
+
+// altersMeaning reports whether a change of properties is more than one of looks.
+func (v *version) altersMeaning(t target, old, now string, changes []property) bool {
+	switch t {
+	case paragraph:
+		return v.base.listLevel(old) != v.listLevel(now)
+	case grid:
+		return strings.Count(redline.Plain(old), "<w:gridCol") != strings.Count(redline.Plain(now), "<w:gridCol")
+	case paragraphMark:
+		return false
+	}
+	return slices.ContainsFunc(changes, func(p property) bool {
+		return meaningful[p.name] && (!switches[p.name] || ooxml.On(p.xml) != ooxml.On(ooxml.Child(old, p.name)))
+	})
+}
+
+// listLevel is the level that a paragraph's properties put it on, or -1 if it is in no list.
+func (r *reading) listLevel(properties string) int {
+	if _, level, ok := r.Lists().Resolve((&model.Paragraph{Properties: properties}).Numbering()); ok {
+		return level
+	}
+	return -1
 }
 
 func (v *version) paragraphProperties(s *scope, at place, old, now string) {

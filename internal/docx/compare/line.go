@@ -186,7 +186,8 @@ func (l *line) objectKey(from, to int) string {
 			key.WriteString(l.in.signature(piece.XML, l.part))
 		}
 	}
-	return worddiff.Object + digest(key.String()+l.linkKey(from))
+	// That switch only says how a field will look when it is updated, and programs add and drop it.
+	return worddiff.Object + digest(strings.ReplaceAll(key.String(), `\*MERGEFORMAT`, "")+l.linkKey(from))
 }
 
 func (l *line) wrapperKey(w *model.Wrapper) string {

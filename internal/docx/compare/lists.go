@@ -99,7 +99,7 @@ func (m *listMap) suggest(own, theirs string) {
 	levels := func(r *reading, abstract string) string {
 		return r.signature(ooxml.Content(abstract, "w:multiLevelType"), "")
 	}
-	if levels(m.v.reading, m.now.abstracts[ownAbstract]) != levels(m.v.base, m.old.abstracts[theirAbstract]) {
+	if !m.v.ignoreFormatting && levels(m.v.reading, m.now.abstracts[ownAbstract]) != levels(m.v.base, m.old.abstracts[theirAbstract]) {
 		m.v.warn("%s sets the indents or fonts of a list's numbers otherwise, which is not tracked", m.v.name)
 	}
 }
@@ -128,9 +128,8 @@ func (m *listMap) resolve(id string) string {
 		abstract = m.copyAbstract(own)
 	}
 	m.v.newLists[key] = [2]string{m.nums[id], m.abstracts[own]}
-	overrides := m.v.definitions(ooxml.Content(m.now.nums[id], "w:abstractNumId"))
+	overrides := m.v.definitions(ooxml.Content(tidied(m.now.nums[id]), "w:abstractNumId"))
 	num := ooxml.Append(ooxml.Tag("w:num", "w:numId", m.nums[id]), ooxml.Tag("w:abstractNumId", "w:val", m.abstracts[own])+overrides)
-	num = withDeclarations(num, m.v.part("numbering"))
 	m.v.changePart("numbering", func(xml string) string { return ooxml.AddLists(xml, abstract, num) })
 	return m.nums[id]
 }
@@ -138,14 +137,13 @@ func (m *listMap) resolve(id string) string {
 func (m *listMap) copyAbstract(id string) string {
 	// Word takes definitions with one nsid for one list.
 	nsid := fmt.Sprintf("%08X", crc32.ChecksumIEEE([]byte(m.abstracts[id]+m.now.abstracts[id])))
-	content := ooxml.Rewrite(ooxml.Content(m.now.abstracts[id], "w:nsid", "w:styleLink"), func(name, tag string) string {
-		if name == "w:lvlPicBulletId" {
+	content := ooxml.Rewrite(ooxml.Content(tidied(m.now.abstracts[id]), "w:nsid", "w:styleLink"), func(name, tag string) string {
+		if name == "w:lvlPicBulletId" || name == "w:highlight" && ooxml.Attr(tag, "w:val") == "none" { // Pages writes that where none may be
 			return ""
 		}
 		return m.v.definition(name, tag)
 	})
-	abstract := ooxml.Append(ooxml.Tag("w:abstractNum", "w:abstractNumId", m.abstracts[id]), ooxml.Tag("w:nsid", "w:val", nsid)+content)
-	return withDeclarations(abstract, m.v.part("numbering"))
+	return ooxml.Append(ooxml.Tag("w:abstractNum", "w:abstractNumId", m.abstracts[id]), ooxml.Tag("w:nsid", "w:val", nsid)+content)
 }
 
 // newListID is an id that no list and no definition has.

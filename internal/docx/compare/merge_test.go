@@ -9,6 +9,7 @@ import (
 
 	. "docket/internal/docx/compare"
 	. "docket/internal/docx/docxtest"
+	"docket/internal/docx/ooxml"
 	"docket/internal/docx/revisions"
 )
 
@@ -101,6 +102,23 @@ func TestMerge(t *testing.T) {
 				t.Errorf("conflicts\ngot  %q\nwant %q", got, c.conflicts)
 			}
 		})
+	}
+}
+
+func TestMergeStyles(t *testing.T) {
+	styled := func(properties string) []byte {
+		return File{Body: P("A"), Styles: `<w:style w:type="paragraph" w:styleId="N"><w:name w:val="N"/><w:rPr>` + properties + `</w:rPr></w:style>`}.Bytes()
+	}
+	const small, large = `<w:sz w:val="16"/>`, `<w:sz w:val="30"/>`
+	for _, c := range []struct{ a, b, want, conflicts string }{
+		{"<w:b/>", small, "<w:b/>" + small, ""},
+		{large, small, "", "style N / A: style N: size 30 / B: style N: size 16"},
+	} {
+		result := merge(t, styled(""), styled(c.a), styled(c.b))
+		got := ooxml.Content(resolved(t, result.Document, revisions.Accept).Styles().All[0].Run)
+		if got != c.want || sides(result) != c.conflicts {
+			t.Errorf("got %q with the conflicts %q, want %q with %q", got, sides(result), c.want, c.conflicts)
+		}
 	}
 }
 

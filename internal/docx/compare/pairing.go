@@ -235,7 +235,10 @@ func (p *pairing) findSplitsAndJoins() {
 // if most of them are in other and not yet accounted for.
 func (p *pairing) widen(blocks []*block, from, to *int, floor, ceiling int, other []*block) bool {
 	for _, step := range []int{1, -1} {
-		edge := map[int]int{1: *to - 1, -1: *from}[step]
+		edge := *from
+		if step > 0 {
+			edge = *to - 1
+		}
 		for i := edge + step; floor <= i && i < ceiling && p.adjoins(blocks[i], blocks[i-step]); i += step {
 			if blocks[i].isBlank() {
 				continue

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"hash/fnv"
+	"iter"
 	"slices"
 	"strings"
 
@@ -31,6 +32,19 @@ func newReading(doc *model.Document) *reading {
 		}
 	}
 	return r
+}
+
+// nodes yields every node of every story.
+func (r *reading) nodes() iter.Seq[model.Node] {
+	return func(yield func(model.Node) bool) {
+		for _, story := range r.Stories() {
+			for n := range r.Walk(story.Root) {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // block is a table, a row, a cell or a line. A line is a paragraph, together

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"maps"
 	"strings"
 
 	"docket/internal/docx/model"
@@ -9,7 +8,7 @@ import (
 )
 
 func (r *reading) part(kind string) string {
-	_, xml, _ := r.Part(kind) // the styles and lists were read when the file was opened
+	_, xml, _ := r.Part(kind) // one that cannot be read is as good as missing
 	return xml
 }
 
@@ -33,16 +32,35 @@ func (v *version) style(id string) string {
 			v.styleIDs[id] += "1"
 		}
 	}
-	styles := v.part("styles")
-	for name, element := range ooxml.Children(styles) {
+	element := ooxml.SetAttr(ooxml.SetAttr(v.styleElement(id), "w:default", ""), "w:styleId", v.styleIDs[id])
+	element = v.definitions(tidied(element))
+	v.changePart("styles", func(xml string) string { return ooxml.Append(xml, element) })
+	return v.styleIDs[id]
+}
+
+func (r *reading) styleElement(id string) string {
+	for name, element := range ooxml.Children(r.part("styles")) {
 		if name == "w:style" && ooxml.Attr(element, "w:styleId") == id {
-			element = ooxml.SetAttr(ooxml.SetAttr(element, "w:default", ""), "w:styleId", v.styleIDs[id])
-			element = withDeclarations(v.definitions(element), styles)
-			v.changePart("styles", func(xml string) string { return ooxml.Append(xml, element) })
-			break
+			return element
 		}
 	}
-	return v.styleIDs[id]
+	return ""
+}
+
+// tidied is a style or a list with its properties as the schema wants them, so
+// that a copy does not bring along the faults of the program that wrote it.
+func tidied(element string) string {
+	switch ooxml.Name(element) {
+	case "w:pPr", "w:rPr", "w:tblPr", "w:trPr", "w:tcPr":
+		return ooxml.Tidy(element)
+	case "w:style", "w:tblStylePr", "w:abstractNum", "w:num", "w:lvlOverride", "w:lvl":
+		start, _, end := ooxml.Split(element)
+		for _, child := range ooxml.Children(element) {
+			start += tidied(child)
+		}
+		return start + end
+	}
+	return element
 }
 
 func sameStyle(styles *model.Styles, style model.Style) (model.Style, bool) {
@@ -52,71 +70,15 @@ func sameStyle(styles *model.Styles, style model.Style) (model.Style, bool) {
 	return styles.ByName(style.Type, style.Name)
 }
 
-// changePart changes the result's styles or lists.
+// changePart changes the result's styles or lists, with markup from the versions'.
 func (r *run) changePart(kind string, change func(xml string) string) {
 	name, xml, err := r.result.EnsurePart(kind)
-	if err == nil {
-		err = r.result.SetPart(name, change(xml))
-	}
-	r.check(err)
-}
-
-// trackStyles tracks the changes to styles that the base and the version both have.
-func (v *version) trackStyles() {
-	old, now := v.base.part("styles"), v.part("styles")
-	if old == now {
+	if r.check(err); err != nil {
 		return
 	}
-	if defaults := "w:docDefaults"; v.base.signature(ooxml.Child(old, defaults), "") != v.signature(ooxml.Child(now, defaults), "") {
-		v.warn("%s has another default font or spacing, which Word cannot track", v.name)
+	xml = change(xml)
+	for _, v := range r.versions {
+		xml = withDeclarations(xml, v.part(kind))
 	}
-	changed := map[string][]*edit{}
-	for _, style := range v.Styles().All {
-		if theirs, ok := sameStyle(v.base.Styles(), style); ok && (style.Type == "paragraph" || style.Type == "character") {
-			changed[theirs.ID] = v.styleEdits(theirs, style)
-		}
-	}
-	maps.DeleteFunc(changed, func(_ string, edits []*edit) bool { return len(edits) == 0 })
-	if len(changed) == 0 {
-		return
-	}
-	v.changePart("styles", func(xml string) string {
-		start, _, end := ooxml.Split(xml)
-		var styles strings.Builder
-		for _, element := range ooxml.Children(xml) {
-			for _, e := range changed[ooxml.Attr(element, "w:styleId")] {
-				name := string(e.target)
-				element = withDeclarations(ooxml.SetChild(element, "w:style", v.reformat(name, ooxml.Child(element, name), []*edit{e})), now)
-			}
-			styles.WriteString(element)
-		}
-		return start + styles.String() + end
-	})
-}
-
-func (v *version) styleEdits(old, now model.Style) []*edit {
-	if v.base.Styles().Name(old.BasedOn) != v.Styles().Name(now.BasedOn) {
-		v.warn("%s bases some styles on others than before, which Word cannot track", v.name)
-	}
-	var edits []*edit
-	for _, t := range []target{paragraph, runs} {
-		was, is := old.Paragraph, now.Paragraph
-		if t == runs {
-			was, is = old.Run, now.Run
-		}
-		e := &edit{version: v, target: t, properties: v.changes(was, is), inserter: v.formatterOf(is)}
-		if len(e.properties) == 0 {
-			continue
-		}
-		description := "style " + old.Name + ": " + describeFormat(e.properties)
-		switch first := v.restyled[old.ID+string(t)]; first {
-		case "":
-			v.restyled[old.ID+string(t)], edits = description, append(edits, e)
-			v.otherChanges = append(v.otherChanges, Change{Kind: "formatting", Place: Place{Story: "styles"}, Author: e.inserter.author, After: description})
-		case description:
-		default:
-			v.warn("a change of %s's (%s) was left out, since another version changes that style too (%s)", v.name, description, first)
-		}
-	}
-	return edits
+	r.check(r.result.SetPart(name, xml))
 }

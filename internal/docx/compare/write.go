@@ -12,6 +12,7 @@ import (
 
 // write tracks the edits that stand in the result.
 func (r *run) write() {
+	start := r.result.Checkpoint()
 	r.displaceAnnotations()
 	// The innermost go first, so that deleting a row or a note marks what they then hold.
 	for _, s := range slices.Backward(r.inOrder) {
@@ -21,10 +22,16 @@ func (r *run) write() {
 	for _, v := range r.versions {
 		v.addMargins()
 		v.finishAnnotations()
-		v.trackStyles()
+		v.diffStyles()
 	}
-	if !r.inRound {
-		r.writer.SettleAll()
+	r.trackStyles()
+	if r.inRound {
+		return
+	}
+	r.releaseControls(start)
+	r.writer.SettleAll()
+	for _, v := range r.versions {
+		v.warnOfDesign()
 	}
 }
 
