@@ -3,9 +3,11 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"docket/internal/jobstore"
+	"docket/internal/store"
 )
 
 // Share counts proposed changes by what became of them. The rest are undecided.
@@ -16,7 +18,8 @@ type Share struct {
 }
 
 func (s *Share) count(decision Decision) {
-	switch s.Proposed++; decision {
+	s.Proposed++
+	switch decision {
 	case Accepted:
 		s.Accepted++
 	case Rejected:
@@ -49,8 +52,15 @@ func (d *Desk) Acceptance(ctx context.Context) (Acceptance, error) {
 		if err != nil {
 			return all, err
 		}
-		for _, review := range reviews {
-			all.add(job.Job, review)
+		for _, saved := range reviews {
+			// A job that was resumed may have another redline by now, or none yet.
+			review, err := d.find(ctx, saved.ID)
+			if err != nil && !errors.Is(err, store.ErrNotFound) {
+				return all, err
+			}
+			if err == nil && review.begun() {
+				all.add(job.Job, review)
+			}
 		}
 	}
 	slices.SortFunc(all.Rules, func(a, b RuleShare) int {
@@ -59,11 +69,21 @@ func (d *Desk) Acceptance(ctx context.Context) (Acceptance, error) {
 	return all, err
 }
 
+func (r *Review) begun() bool {
+	for _, decision := range r.Decisions {
+		if decision != Undecided {
+			return true
+		}
+	}
+	return false
+}
+
 func (a *Acceptance) add(job string, review *Review) {
 	for change, rule := range review.Proposals {
 		share := a.Jobs[job]
 		share.count(review.Decisions[change])
-		if a.Jobs[job] = share; rule == "" {
+		a.Jobs[job] = share
+		if rule == "" {
 			continue
 		}
 		i := slices.IndexFunc(a.Rules, func(r RuleShare) bool { return r.Playbook == review.Playbook && r.Rule == rule })

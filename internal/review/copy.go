@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"docket/internal/docx/galley"
+	"docket/internal/docx/model"
 	"docket/internal/docx/revisions"
 	"docket/schemas"
 )
@@ -15,23 +16,11 @@ import (
 // in either kind. In a redline, undecided changes and our own accepted ones stay
 // tracked. A clean copy takes the undecided as accepted, and has no comments.
 func (d *Desk) Copy(ctx context.Context, id string, clean bool) (schemas.File, error) {
-	review, err := d.find(ctx, id)
+	review, doc, set, err := d.open(ctx, id)
 	if err != nil {
 		return schemas.File{}, err
 	}
-	doc, set, err := d.set(ctx, review)
-	if err != nil {
-		return schemas.File{}, err
-	}
-	var rejected, settled []*revisions.Change
-	for _, change := range set.Changes {
-		switch decision := review.Decisions[change.ID]; {
-		case decision == Rejected:
-			rejected = append(rejected, change.Tracked...)
-		case decision == Accepted && (review.Author == "" || change.Author != review.Author):
-			settled = append(settled, change.Tracked...)
-		}
-	}
+	rejected, settled := review.rejected(set), review.settled(set)
 	name, accept := review.File.Name, revisions.Of(settled)
 	if clean {
 		name, accept = cleanName(name), revisions.All
@@ -49,20 +38,61 @@ func (d *Desk) Copy(ctx context.Context, id string, clean bool) (schemas.File, e
 	if err := revisions.Resolve(doc, revisions.Accept, accept); err != nil {
 		return schemas.File{}, err
 	}
-	data, err := doc.Save()
+	data, err := saveWithoutLeftovers(doc)
 	if err != nil {
 		return schemas.File{}, err
 	}
 	return d.Store.PutFile(ctx, name, data)
 }
 
-// withdraws reports whether a comment of the job's explains only proposals that were rejected.
-func (r *Review) withdraws(comment *galley.Comment) bool {
-	explains := slices.DeleteFunc(slices.Clone(comment.Changes), func(id string) bool { _, ours := r.Proposals[id]; return !ours })
-	return slices.Contains(r.OwnComments, comment.ID) && len(explains) > 0 &&
-		!slices.ContainsFunc(explains, func(id string) bool { return r.Decisions[id] != Rejected })
+// saveWithoutLeftovers drops the pictures and links that the text has lost, which would otherwise travel in the file unseen.
+func saveWithoutLeftovers(doc *model.Document) ([]byte, error) {
+	pkg := doc.Flush()
+	for _, story := range doc.Stories() {
+		if err := pkg.Prune(story.Part); err != nil {
+			return nil, err
+		}
+	}
+	return pkg.Save()
 }
 
+func (r *Review) rejected(set *galley.Document) (tracked []*revisions.Change) {
+	for _, change := range set.Changes {
+		if r.Decisions[change.ID] == Rejected {
+			tracked = append(tracked, change.Tracked...)
+		}
+	}
+	return tracked
+}
+
+// settled lists the accepted changes of other people. What the job proposed is
+// ours under any name: applied, it would reach the other side untracked.
+func (r *Review) settled(set *galley.Document) (tracked []*revisions.Change) {
+	for _, change := range set.Changes {
+		ours := change.Edit != nil || (r.Author != "" && change.Author == r.Author)
+		if r.Decisions[change.ID] == Accepted && !ours {
+			tracked = append(tracked, change.Tracked...)
+		}
+	}
+	return tracked
+}
+
+// withdraws reports whether a comment of the job's explains only proposals that were rejected.
+func (r *Review) withdraws(comment *galley.Comment) bool {
+	explainsAny := false
+	for _, change := range comment.Changes {
+		if _, proposed := r.Proposals[change]; !proposed {
+			continue
+		}
+		if r.Decisions[change] != Rejected {
+			return false
+		}
+		explainsAny = true
+	}
+	return explainsAny && slices.Contains(r.OwnComments, comment.ID)
+}
+
+// cleanName turns "terms-redline.docx" and "terms.docx" into "terms-clean.docx".
 func cleanName(name string) string {
 	extension := path.Ext(name)
 	stem, _ := strings.CutSuffix(strings.TrimSuffix(name, extension), "redline")

@@ -3,21 +3,19 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"docket/internal/docx/galley"
 	"docket/internal/docx/model"
+	"docket/internal/docx/opc"
 	"docket/internal/fault"
-	"docket/internal/jobstore"
 	"docket/internal/store"
 	"docket/schemas"
 )
@@ -38,8 +36,9 @@ type Review struct {
 	ID      string       `json:"id"`
 	File    schemas.File `json:"file"`
 	Created time.Time    `json:"created"`
-	// Notes say what a comparison took for granted.
-	Notes []string `json:"notes,omitempty"`
+	// Summary says what a comparison shows, and Notes what it cannot show.
+	Summary string   `json:"summary,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 	// Author is our side's name, for a job. Its changes stay tracked in the
 	// redline when they are accepted, so that the other side sees them.
 	Author string `json:"author,omitempty"`
@@ -78,10 +77,10 @@ func key(id string) (string, error) {
 }
 
 // Add starts the review of a stored file, or returns the one that it has.
-func (d *Desk) Add(ctx context.Context, file schemas.File, notes []string) (*Review, error) {
+func (d *Desk) Add(ctx context.Context, file schemas.File, summary string, notes []string) (*Review, error) {
 	const digits = 16
 	hash := store.RefOf([]byte(file.Name + string(file.Ref)))
-	review := &Review{ID: string(hash[len(hash)-digits:]), File: file, Created: time.Now().UTC(), Notes: notes}
+	review := &Review{ID: string(hash[len(hash)-digits:]), File: file, Created: time.Now().UTC(), Summary: summary, Notes: notes}
 	if earlier, err := d.saved(ctx, review.ID); !errors.Is(err, store.ErrNotFound) {
 		return earlier, err
 	}
@@ -109,22 +108,62 @@ func (d *Desk) Remove(ctx context.Context, id string) error {
 
 // Open returns a review, and its document set for reading.
 func (d *Desk) Open(ctx context.Context, id string) (*Review, *galley.Document, error) {
+	review, _, set, err := d.open(ctx, id)
+	return review, set, err
+}
+
+func (d *Desk) open(ctx context.Context, id string) (*Review, *model.Document, *galley.Document, error) {
 	review, err := d.find(ctx, id)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	_, set, err := d.set(ctx, review)
-	return review, set, err
+	doc, set, err := d.set(ctx, review)
+	return review, doc, set, err
+}
+
+// Markers gives, by paragraph id, the list numbers that the rejections so far have moved.
+func (d *Desk) Markers(ctx context.Context, id string) (map[string]string, error) {
+	review, doc, set, err := d.open(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return galley.Markers(doc, review.rejected(set)), nil
+}
+
+// Picture returns the part of a review's file that a galley.Picture names.
+func (d *Desk) Picture(ctx context.Context, id, part string) ([]byte, error) {
+	review, err := d.find(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	data, err := d.Store.Get(ctx, review.File.Ref)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := opc.Open(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", review.File.Name, err)
+	}
+	if !pkg.Has(part) {
+		return nil, fmt.Errorf("the picture %.120q is %w", part, store.ErrNotFound)
+	}
+	return pkg.Bytes(part)
+}
+
+// Decisions returns a review as it stands, without its document.
+func (d *Desk) Decisions(ctx context.Context, id string) (*Review, error) {
+	review, err := d.find(ctx, id)
+	if err == nil && review.Decisions == nil {
+		_, _, err = d.set(ctx, review)
+	}
+	return review, err
 }
 
 // Decide records decisions, all or none. Undecided takes one back.
 func (d *Desk) Decide(ctx context.Context, id string, decisions map[string]Decision) (*Review, error) {
 	d.deciding.Lock()
 	defer d.deciding.Unlock()
-	review, err := d.find(ctx, id)
-	if err == nil && review.Decisions == nil {
-		_, _, err = d.set(ctx, review)
-	}
+	review, err := d.Decisions(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +182,8 @@ func (d *Desk) Decide(ctx context.Context, id string, decisions map[string]Decis
 // find returns a review with the decisions so far, which are nil for a job's that has none.
 func (d *Desk) find(ctx context.Context, id string) (*Review, error) {
 	saved, err := d.saved(ctx, id)
-	if !validID.MatchString(id) || !strings.Contains(id, ":") || err != nil && !errors.Is(err, store.ErrNotFound) {
+	isOfJob := validID.MatchString(id) && strings.Contains(id, ":")
+	if !isOfJob || (err != nil && !errors.Is(err, store.ErrNotFound)) {
 		return saved, err
 	}
 	review, err := d.ofJob(ctx, id)
@@ -152,52 +192,6 @@ func (d *Desk) find(ctx context.Context, id string) (*Review, error) {
 		review.Decisions, review.Proposals = saved.Decisions, saved.Proposals
 	}
 	return review, err
-}
-
-func (d *Desk) ofJob(ctx context.Context, id string) (*Review, error) {
-	name, number, _ := strings.Cut(id, ":")
-	job, err := jobstore.Get(ctx, d.Store, name)
-	if err != nil {
-		return nil, err
-	}
-	missing := fmt.Errorf("document %.20s of the job %s is %w", number, name, store.ErrNotFound)
-	if job.Kind != "edit" || job.Result == "" {
-		return nil, missing
-	}
-	input, inputErr := store.GetJSON[schemas.EditInput](ctx, d.Store, job.Input)
-	result, resultErr := store.GetJSON[schemas.EditResult](ctx, d.Store, job.Result)
-	if err := cmp.Or(inputErr, resultErr); err != nil {
-		return nil, err
-	}
-	i, err := strconv.Atoi(number)
-	if err != nil || i >= len(result.Documents) || cmp.Or(result.Documents[i].Output, result.Documents[i].Original) == nil {
-		return nil, missing
-	}
-	edited := result.Documents[i]
-	review := &Review{ID: id, File: *cmp.Or(edited.Output, edited.Original), Created: job.Created, Author: cmp.Or(input.Author, "Docket")}
-	review.note(edited.Edits, *cmp.Or(input.Playbook, &schemas.Playbook{}))
-	return review, nil
-}
-
-// note records what a job did.
-func (r *Review) note(edits []schemas.Edit, playbook schemas.Playbook) {
-	r.Playbook, r.edits = playbook.Name, map[string]*galley.Edit{}
-	for _, edit := range edits {
-		switch edit.Kind {
-		case schemas.EditAccept, schemas.EditReject, schemas.EditResolve: // the ids are other people's
-			continue
-		}
-		if edit.CommentID != "" {
-			r.OwnComments = append(r.OwnComments, edit.CommentID)
-		}
-		made := &galley.Edit{Reason: edit.Reason}
-		if i := slices.IndexFunc(playbook.Rules, func(rule schemas.Rule) bool { return slices.Contains(edit.Sources, rule.ID) }); i >= 0 {
-			made.Rule = playbook.Rules[i].ID
-		}
-		for _, id := range edit.Changes {
-			r.edits[id] = made
-		}
-	}
 }
 
 // set opens a review's file, and lists its changes in the review if they are not there yet.
@@ -248,6 +242,9 @@ func (d *Desk) under(ctx context.Context, folder string) ([]*Review, error) {
 	reviews := []*Review{}
 	for _, entry := range entries {
 		review, err := store.GetRecord[*Review](ctx, d.Store, entry.Key)
+		if errors.Is(err, store.ErrNotFound) { // removed since it was listed
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}

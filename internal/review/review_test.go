@@ -107,19 +107,65 @@ func TestOnlyTheJobsProposalsCount(t *testing.T) {
 	}
 }
 
+func TestAReviewThatWasTakenBackOrOvertakenDoesNotCount(t *testing.T) {
+	for name, then := range map[string]func(*Desk){
+		"taken back": func(desk *Desk) {
+			_, err := desk.Decide(t.Context(), "turn:0", map[string]Decision{"1": Undecided})
+			check(t, err)
+		},
+		"another redline": func(desk *Desk) {
+			other, err := desk.Store.PutFile(t.Context(), "terms-redline.docx", docxtest.Body(docxtest.P("Other terms.")))
+			check(t, err)
+			amend(t, desk, func(job *schemas.Job) (err error) {
+				job.Result, err = desk.Store.PutJSON(t.Context(), schemas.EditResult{Documents: []schemas.EditedDocument{{Output: &other}}})
+				return err
+			})
+		},
+	} {
+		desk := deskWithJob(t)
+		_, err := desk.Decide(t.Context(), "turn:0", map[string]Decision{"1": Accepted})
+		check(t, err)
+		then(desk)
+		if got, err := desk.Acceptance(t.Context()); err != nil || len(got.Jobs)+len(got.Rules) > 0 {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func amend(t *testing.T, desk *Desk, change func(*schemas.Job) error) {
+	t.Helper()
+	job, err := jobstore.Get(t.Context(), desk.Store, "turn")
+	check(t, err)
+	check(t, change(&job))
+	check(t, jobstore.Save(t.Context(), desk.Store, &job))
+}
+
+func TestAProposalStaysTrackedUnderAnyName(t *testing.T) {
+	desk := deskWithJob(t)
+	amend(t, desk, func(job *schemas.Job) (err error) {
+		job.Input, err = desk.Store.PutJSON(t.Context(), schemas.EditInput{})
+		return err
+	})
+	_, err := desk.Decide(t.Context(), "turn:0", map[string]Decision{"4": Accepted})
+	check(t, err)
+	if got := markup(copyOf(t, desk, "turn:0", false)); !strings.Contains(got, "Us:Texas Us:Oregon") {
+		t.Errorf("the redline has %q", got)
+	}
+}
+
 func TestAFileAloneIsSettledAsInWord(t *testing.T) {
 	desk, ctx := deskWithJob(t), t.Context()
 	ofJob, _, err := desk.Open(ctx, "turn:0")
 	check(t, err)
 	// Without the job, the first edit is two changes.
-	review, err := desk.Add(ctx, ofJob.File, nil)
+	review, err := desk.Add(ctx, ofJob.File, "", nil)
 	check(t, err)
 	_, err = desk.Decide(ctx, review.ID, map[string]Decision{"1": Accepted, "2": Rejected, "3": Rejected, "5": Accepted})
 	check(t, err)
 	if got := markup(copyOf(t, desk, review.ID, false)); got != "Them:written Them:oral Our cycle. Too high." {
 		t.Errorf("the redline has %q", got)
 	}
-	if again, err := desk.Add(ctx, ofJob.File, nil); err != nil || again.Decisions["2"] != Rejected {
+	if again, err := desk.Add(ctx, ofJob.File, "", nil); err != nil || again.Decisions["2"] != Rejected {
 		t.Errorf("opening the file again gave %+v, %v", again, err)
 	}
 }

@@ -34,9 +34,9 @@ func (s *reviews) compare(r *http.Request, in comparisonRequest) (*review.Review
 		}
 		versions = append(versions, compare.Version{Name: file.Name, Doc: doc})
 	}
-	run := compare.Compare
+	run, name, summary := compare.Compare, "%s against %s.docx", "What %s changes in %s."
 	if in.Untracked {
-		run = compare.Untracked
+		run, name, summary = compare.Untracked, "%s against %s, untracked only.docx", "What %s changes in %s without tracking it."
 	}
 	result, err := run(versions[0], versions[1], compare.Options{Author: cmp.Or(strings.TrimSpace(in.Author), "Docket"), Date: time.Now()})
 	if err != nil {
@@ -47,9 +47,9 @@ func (s *reviews) compare(r *http.Request, in comparisonRequest) (*review.Review
 		return nil, err
 	}
 	stem := func(file schemas.File) string { return strings.TrimSuffix(file.Name, path.Ext(file.Name)) }
-	redline, err := s.jobs.Store.PutFile(r.Context(), fmt.Sprintf("%s against %s.docx", stem(in.After), stem(in.Before)), data)
+	redline, err := s.jobs.Store.PutFile(r.Context(), fmt.Sprintf(name, stem(in.After), stem(in.Before)), data)
 	if err != nil {
 		return nil, err
 	}
-	return s.desk.Add(r.Context(), redline, result.Warnings)
+	return s.desk.Add(r.Context(), redline, fmt.Sprintf(summary, in.After.Name, in.Before.Name), result.Warnings)
 }

@@ -14,12 +14,13 @@ import (
 )
 
 // The workspace loads nothing from another host, runs nothing inline, and
-// cannot turn a string into markup. The add-in must load Office.js, and be
-// framed by Word on the web.
+// cannot turn a string into markup. A document's pictures are blobs, since they
+// are fetched with the token. The add-in must load Office.js, and be framed by
+// Word on the web.
 const (
-	ownFilesOnly    = "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-	workspacePolicy = ownFilesOnly + "script-src 'self'; require-trusted-types-for 'script'; frame-ancestors 'none'"
-	addinPolicy     = ownFilesOnly + "script-src 'self' https://appsforoffice.microsoft.com https://ajax.aspnetcdn.com; frame-ancestors " +
+	ownFilesOnly    = "default-src 'none'; style-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+	workspacePolicy = ownFilesOnly + "img-src 'self' blob:; script-src 'self'; require-trusted-types-for 'script'; frame-ancestors 'none'"
+	addinPolicy     = ownFilesOnly + "img-src 'self'; script-src 'self' https://appsforoffice.microsoft.com https://ajax.aspnetcdn.com; frame-ancestors " +
 		"https://*.officeapps.live.com https://onedrive.live.com https://*.office.com https://*.sharepoint.com https://*.cloud.microsoft"
 )
 

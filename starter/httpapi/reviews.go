@@ -34,6 +34,8 @@ type copyRequest struct {
 func (a *api) reviewRoutes() []route {
 	const one = "/api/v1/reviews/{id}"
 	s := &reviews{api: a, desk: review.Desk{Store: a.jobs.Store}}
+	picture := raw("GET "+one+"/picture", "Download the picture that a span of the document names", "application/octet-stream", s.picture)
+	picture.query = []string{"part"}
 	return []route{
 		post("/api/v1/reviews", "Start reviewing the tracked changes in a Word file", http.StatusCreated, s.add),
 		post("/api/v1/comparisons", "Compare two Word files, and start reviewing the redline", http.StatusCreated, s.compare),
@@ -43,6 +45,13 @@ func (a *api) reviewRoutes() []route {
 		get(one, "A review with its document, ready to draw. The id of an edit job's first document is JOB:0", s.open),
 		action("DELETE "+one, "Forget a review and its decisions", http.StatusNoContent, func(r *http.Request) (any, error) {
 			return nil, s.desk.Remove(r.Context(), r.PathValue("id"))
+		}),
+		picture,
+		get(one+"/markers", "The list numbers that rejections have moved, by paragraph id", func(r *http.Request) (map[string]string, error) {
+			return s.desk.Markers(r.Context(), r.PathValue("id"))
+		}),
+		get(one+"/decisions", "A review's decisions, without its document", func(r *http.Request) (*review.Review, error) {
+			return s.desk.Decisions(r.Context(), r.PathValue("id"))
 		}),
 		post(one+"/decisions", "Accept or reject changes", http.StatusOK, func(r *http.Request, in decisionsRequest) (*review.Review, error) {
 			return s.desk.Decide(r.Context(), r.PathValue("id"), in.Decisions)
@@ -60,10 +69,19 @@ func (s *reviews) add(r *http.Request, in reviewRequest) (*review.Review, error)
 	if _, err := s.read(r.Context(), in.File); err != nil {
 		return nil, err
 	}
-	return s.desk.Add(r.Context(), in.File, nil)
+	return s.desk.Add(r.Context(), in.File, "", nil)
 }
 
 func (s *reviews) open(r *http.Request) (openReview, error) {
 	found, document, err := s.desk.Open(r.Context(), r.PathValue("id"))
 	return openReview{found, document}, err
+}
+
+func (s *reviews) picture(w http.ResponseWriter, r *http.Request) error {
+	part := r.URL.Query().Get("part")
+	data, err := s.desk.Picture(r.Context(), r.PathValue("id"), part)
+	if err == nil {
+		download(w, part, data)
+	}
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"docket/internal/docx/model"
-	"docket/internal/docx/ooxml"
 	"docket/internal/docx/revisions"
 )
 
@@ -68,7 +67,8 @@ func changes(doc *model.Document, edits map[string]*Edit) ([]*Change, map[revisi
 		}
 		last.Tracked = append(last.Tracked, tracked)
 		for _, id := range tracked.IDs {
-			if changeOf[revisionKey{id, tracked.Author}] = last; edits[id] != nil {
+			changeOf[revisionKey{id, tracked.Author}] = last
+			if edits[id] != nil {
 				ofEdit[edits[id]] = last
 			}
 		}
@@ -89,7 +89,7 @@ func (c *Change) adjoins(doc *model.Document, next *revisions.Change) bool {
 	adjoining := false
 	for _, piece := range doc.Paragraph(next.Paragraph).Pieces {
 		in := func(change *revisions.Change) bool {
-			return slices.ContainsFunc(revisionsOn(piece), func(r *model.Revision) bool { return slices.Contains(change.IDs, r.ID) })
+			return slices.ContainsFunc(piece.Revisions(), func(r *model.Revision) bool { return slices.Contains(change.IDs, r.ID) })
 		}
 		if in(next) {
 			break
@@ -99,28 +99,18 @@ func (c *Change) adjoins(doc *model.Document, next *revisions.Change) bool {
 	return adjoining
 }
 
-// revisionsOn lists a piece's revisions, the outermost first.
-func revisionsOn(piece model.Piece) []*model.Revision {
-	var on []*model.Revision
-	for w := piece.In; w != nil; w = w.Parent {
-		if w.Revision != nil {
-			on = slices.Insert(on, 0, w.Revision)
-		}
-	}
-	if change := model.ReadRevision(ooxml.Child(piece.Properties(), "w:rPrChange")); change != nil {
-		on = append(on, change)
-	}
-	return on
-}
-
 // marks passes over a nil revision.
 func (s *setter) marks(on []*model.Revision) []Mark {
 	var marks []Mark
 	for _, revision := range on {
-		if revision == nil || s.changeOf[revisionKey{revision.ID, revision.Author}] == nil {
+		if revision == nil {
 			continue
 		}
-		mark := Mark{s.changeOf[revisionKey{revision.ID, revision.Author}].ID, "format"}
+		change := s.changeOf[revisionKey{revision.ID, revision.Author}]
+		if change == nil {
+			continue
+		}
+		mark := Mark{Change: change.ID, Effect: "format"}
 		if revision.Adds() {
 			mark.Effect = "add"
 		} else if revision.Removes() {

@@ -83,7 +83,8 @@ type setter struct {
 	notes   []note
 	indents listIndents
 	// sizes counts the characters in each font size.
-	sizes    map[int]int
+	sizes map[int]int
+	// rejected is the document with no change made, once a deleted paragraph has needed its number.
 	rejected *model.Document
 }
 
@@ -149,7 +150,8 @@ func (s *setter) noteLabel(piece model.Piece) string {
 			count++
 		}
 	}
-	if next.label = strconv.Itoa(count); next.kind == model.Endnote {
+	next.label = strconv.Itoa(count)
+	if next.kind == model.Endnote {
 		next.label = "e" + next.label
 	}
 	s.notes = append(s.notes, next)

@@ -10,6 +10,7 @@ import (
 
 	"docket/internal/docx/docxtest"
 	"docket/internal/docx/model"
+	"docket/internal/docx/opc"
 	"docket/internal/docx/revisions"
 )
 
@@ -116,5 +117,56 @@ func TestEveryWordAndChangeOfRealFilesIsSet(t *testing.T) {
 		if want := len(revisions.List(doc)); tracked != want {
 			t.Errorf("%s: %d of its %d changes can be decided", filepath.Base(path), tracked, want)
 		}
+	}
+}
+
+func TestListNumbersFollowRejections(t *testing.T) {
+	tracked := func(kind string, id int, words string) string {
+		return docxtest.P(docxtest.PPr(`<w:numPr><w:numId w:val="1"/></w:numPr><w:rPr>`+docxtest.Mark(kind, id, "Ann")+`</w:rPr>`), words)
+	}
+	doc := docxtest.Open(t, docxtest.File{
+		Numbering: docxtest.Clauses,
+		Body: tracked("ins", 1, docxtest.Ins(2, "Ann", "Scope")) + docxtest.Clause(0, "Fees") +
+			tracked("del", 3, docxtest.Del(4, "Ann", "Audit")) + docxtest.Clause(0, "Term"),
+	}.Bytes())
+	changes := Set(doc, nil).Changes
+	scope, audit := changes[0].Tracked, changes[1].Tracked
+	for want, rejected := range map[string][]*revisions.Change{
+		"map[]": nil, "map[p2:1. p4:2.]": scope, "map[p3:3. p4:4.]": audit, "map[p2:1.]": slices.Concat(scope, audit),
+	} {
+		if got := fmt.Sprint(Markers(doc, rejected)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestFormattingKnowsWhatItWas(t *testing.T) {
+	const by = `w:author="Ann" w:date="2025-01-01T00:00:00Z"`
+	set := Set(docxtest.Open(t, docxtest.Body(docxtest.P(
+		docxtest.PPr(`<w:jc w:val="center"/><w:pPrChange w:id="1" `+by+`><w:pPr><w:ind w:left="720"/></w:pPr></w:pPrChange>`),
+		docxtest.R("Fees", `<w:b/><w:rPrChange w:id="2" `+by+`><w:rPr><w:i/></w:rPr></w:rPrChange>`),
+	))), nil)
+	p := set.Body[0].Paragraph
+	if p.Layout != (Layout{Align: "center"}) || *p.LayoutBefore != (Layout{Indent: 720}) || p.Spans[0].Look != "bold" || *p.Spans[0].LookBefore != "italic" {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestOnlyPicturesInTheFileAreDrawn(t *testing.T) {
+	doc := docxtest.Open(t, docxtest.Body(docxtest.P("")))
+	var drawings string
+	for _, link := range []opc.Relationship{{Target: "word/media/seal.PNG"}, {Target: "word/media/chart.emf"}, {Target: "https://example.com/a.png", External: true}} {
+		link.Type = doc.RelationshipNamespace() + "/image"
+		id, err := doc.Package.Relate(doc.MainPart(), link)
+		if err != nil {
+			t.Fatal(err)
+		}
+		drawings += `<w:r><w:drawing><wp:inline><wp:extent cx="914400" cy="457200"/><wp:docPr descr="Our seal"/><a:blip r:embed="` + id + `"/></wp:inline></w:drawing></w:r>`
+	}
+	doc.SetSource(doc.ByID("p1"), "<w:p>"+drawings+"</w:p>")
+	got, _ := json.Marshal(Set(doc, nil).Body[0].Spans)
+	const label = `{"text":"[image]","look":"object"`
+	if want := `[` + label + `,"picture":{"part":"word/media/seal.PNG","width":1440,"height":720,"description":"Our seal"}},` + label + `},` + label + `}]`; string(got) != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
