@@ -8,18 +8,34 @@ import (
 	"docket/internal/llm/llmtest"
 )
 
+const memo = "# Memo\n\nThe rent is 900. " + hostileText + `
+
+---
+
+> It falls due **monthly**.
+
+3. Deposit
+   is held
+   - in escrow
+
+| Term | Sum |
+|---|---|
+| Rent \| week | 900 |
+`
+
 func TestWorkspaceRunsASweepAndMarksAVerdict(t *testing.T) {
 	needBrowser(t)
 	release, lab := make(chan struct{}), &labModel{}
 	lab.set(func(r llmtest.Request, criterion string) (llmtest.Reply, bool) {
 		if criterion == "" {
-			return held(release, r, llmtest.Call("write", map[string]string{"file_path": "memo.md", "content": "# Memo\n\nThe rent is 900. " + hostileText}).And("finish", "{}")), true
+			return held(release, r, llmtest.Call("write", map[string]string{"file_path": "memo.md", "content": memo}).And("finish", "{}")), true
 		}
 		return llmtest.JSON(map[string]string{"reasoning": "The memo gives the rent. " + hostileText, "verdict": "pass"}), strings.HasSuffix(criterion, "#1")
 	})
 	s, _ := newSite(t).withModel(lab.reply)
 	s.labTask("real-estate/lease", 3)
 	s.labTask("tax/stamp-duty", 2)
+	s.write("tasks/tax/broken/task.json", []byte("{"))
 	s.check(reporttest.Write(s.path("results/earlier"), reporttest.Sweep(40, 1, []string{"large", "medium", "small"}, []string{"judge"})...))
 	server := s.with("DOCKET_LAB_TASKS="+s.path("tasks"), "DOCKET_LAB_RESULTS="+s.path("results")).serve()
 	browser := server.startBrowser("benchmark.js", hostileText)
@@ -27,6 +43,10 @@ func TestWorkspaceRunsASweepAndMarksAVerdict(t *testing.T) {
 	close(release)
 	s.expect(0, browser)
 
+	s.wantWords(string(s.read("report.html")), "real-estate/lease")
+	if rewards := strings.Count(string(s.read("rewards.jsonl")), "\n"); rewards != 10 || !strings.HasPrefix(string(s.read("submission.zip")), "PK") {
+		t.Errorf("want a reward for each of 10 verdicts, and a zip; got %d rewards", rewards)
+	}
 	got := s.run(0, "lab", "report", "results/pilot", "--json").Stdout
 	report := decode[struct {
 		Passed int `json:"criteria_passed"`

@@ -8,6 +8,7 @@ import (
 
 	"docket/internal/docx/docxtest"
 	"docket/internal/docx/revisions"
+	"docket/internal/docx/view"
 	"docket/internal/harness"
 	"docket/internal/llm/llmtest"
 	"docket/samples"
@@ -94,6 +95,7 @@ func TestWorkspaceEditsAndReviewsADocument(t *testing.T) {
 	if !slices.Equal(docxtest.Texts(redline), docxtest.Texts(original)) {
 		t.Error("the redline has a change that is not tracked")
 	}
+	s.wantWords(s.reads("issues.docx", view.Current), "Warning before suspension")
 	asked := model.Requests()
 	i := slices.IndexFunc(asked, func(r llmtest.Request) bool { return strings.Contains(r.Last(), "Is that all?") })
 	if i < 0 || strings.Contains(asked[i].Last(), "3% at each renewal") {
@@ -106,6 +108,7 @@ func TestWorkspaceWithATokenAndNoModel(t *testing.T) {
 	s := newSite(t)
 	s.write("before.docx", docxtest.Body(docxtest.P("The rent is 900."), docxtest.Table([]string{"Deposit", "one month"})))
 	s.write("after.docx", docxtest.Body(docxtest.P("The rent is 950."), docxtest.Table([]string{"Deposit", "one month"}, []string{"Pets", hostileText})))
+	s.write("returned.docx", docxtest.Body(docxtest.P("The rent is 900", docxtest.Ins(1, "Them", " a week"), "."), docxtest.Table([]string{"Deposit", "two months"})))
 	s.with("DOCKET_API_TOKEN=open-sesame").serve().browse("first-visit.js", map[string]string{"token": "open-sesame", "hostile": hostileText})
 	if got := docxtest.Texts(docxtest.Open(t, s.read("compared.docx"))); !slices.Equal(got, []string{"The rent is 950.", "Deposit", "one month"}) {
 		t.Errorf("the reviewed comparison reads %q", got)

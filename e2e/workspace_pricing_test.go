@@ -5,26 +5,30 @@ import (
 	"testing"
 
 	"docket/internal/llm/llmtest"
-	"docket/samples"
 )
 
 func TestWorkspaceAnswersAndExploresAPricing(t *testing.T) {
 	needBrowser(t)
-	s, model := newSite(t).withModel(func(r llmtest.Request) llmtest.Reply {
-		if r.Format == "plan" {
+	s, model := newSite(t).with("DOCKET_FETCH_ALLOW_PRIVATE=true", "DOCKET_CHROMIUM=no-such-browser").withModel(func(r llmtest.Request) llmtest.Reply {
+		switch {
+		case strings.Contains(r.Text(), "And the cheapest of all?"):
+			return advice{[]string{`{"actions": [{"name": "optimal"}]}`}, []string{"Take HOBBY."}}.reply(r)
+		case !strings.Contains(r.Text(), "single sign-on and 300 GB"):
+			return extractingModel(r)
+		case r.Format == "plan":
 			return llmtest.Say(`{"actions": [{"name": "optimal", "objective": "minimize", "seats": 20,
 				"filters": {"features": ["singleSignOn"], "usageLimits": {"storage": 300}}}], "requires_uploaded_yaml": false, "use_pricing2yaml_spec": false}`)
 		}
 		return llmtest.Say("Buy **TEAM** with securityPack and extraStorage, for 280 USD a month. <b onclick=x>Cheapest.</b>")
 	})
-	pricing, err := samples.Files.ReadFile("pricing/quillpad-2025.yml")
-	s.check(err)
-	s.write("quillpad.yml", pricing)
+	pricing := pricingSample(t, "quillpad-2025.yml")
+	s.write("quillpad.yml", []byte(pricing))
 	s.write("faulty.yml", []byte(strings.NewReplacer(
 		"saasName: Quillpad", "saasName: "+hostileText, "Write and share documents.", hostileText, "versionHistory: {value", "versionHistroy: {value",
-	).Replace(string(pricing))))
-	s.serve().browse("pricing.js", hostileText)
-	if model.Count() != 2 {
-		t.Errorf("want a plan and an answer from the model, and no call for exploring; got %d calls", model.Count())
+	).Replace(pricing)))
+	site := pricingPages(t, map[string]string{"/pricing": pricingSample(t, "tidewatch.html")})
+	s.serve().browse("pricing.js", map[string]string{"hostile": hostileText, "site": site})
+	if model.Count() != 3*2+2 {
+		t.Errorf("want a plan and an answer for each of three questions, two drafts of the page's pricing, and no call for exploring; got %d calls", model.Count())
 	}
 }

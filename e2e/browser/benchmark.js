@@ -1,7 +1,8 @@
-// A sweep from its form to a marked verdict, and the report on a larger one.
+// By keyboard alone: a sweep from its form to a marked verdict, and the report on a larger one.
 
 import assert from "node:assert/strict";
-import { inspect, inspectBothWidths, journey, press, reached, save, see } from "./journey.js";
+import { inspect, inspectBothWidths, journey, reached, save, see } from "./journey.js";
+import { choose, expectFocus, hit, openTab, press, tabTo, type } from "./keyboard.js";
 
 /** @import { Page } from "./journey.js" */
 
@@ -15,22 +16,40 @@ await journey(async (page, hostile) => {
 async function sweep(page) {
   await page.goto("/#/benchmark");
   await see(page, "3 runs of 3 tasks");
-  await page.getByLabel(/^Tasks/).selectOption("benchmark");
-  await page.getByLabel(/^Models/).fill("first, second");
-  await page.getByText("More options").click();
-  await page.getByLabel("Results folder").fill("pilot");
-  await see(page, "4 runs of 2 tasks");
+  await choose(page.getByLabel(/^Tasks/), "benchmark");
+  await type(page.getByLabel(/^Models/), "first,second");
+  await hit(page.getByText("More options"));
+  await type(page.getByLabel("Results folder"), "pilot");
+  await type(page.getByLabel("Budget in tokens"), "1");
+  await see(page, "6 runs of 3 tasks");
   await inspectBothWidths(page, "sweep-form");
   await press(page, "Start the sweep");
+  await see(page.getByRole("alert"), "1 of 3 tasks cannot be run");
+  await hit(page.getByLabel("Leave out tasks"), "Space");
+  await press(page, "Start the sweep");
 
-  await see(page.locator(".activity"), "Run 4");
-  await inspect(page, "sweep-working");
+  await see(page.locator(".activity"), /^(tax\/stamp-duty|real-estate\/lease) · (first|second)$/);
+  await see(page, /^Left out: .*broken/);
+  await inspectBothWidths(page, "sweep-working");
+  await press(page, "Pause");
+  await page.getByRole("heading", { name: "Paused" }).waitFor();
+  await expectFocus(page.getByRole("button", { name: "Resume" }));
+  await inspect(page, "sweep-paused");
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Working" }).waitFor();
   await press(page, "Cancel");
   await page.getByRole("heading", { name: "Cancelled" }).waitFor();
   await inspect(page, "sweep-cancelled");
   await press(page, "Resume");
   await page.getByRole("heading", { name: "Working" }).waitFor();
   reached("cancelled and resumed");
+  await page.getByRole("heading", { name: "Stopped" }).waitFor();
+  await see(page.getByRole("alert"), "budget");
+  await inspectBothWidths(page, "sweep-stopped");
+  await press(page, "Resume");
+  await type(page.getByRole("dialog").getByLabel("Budget in tokens"), "");
+  await inspect(page, "sweep-budget");
+  await page.keyboard.press("Enter");
   await page.getByRole("region", { name: "Job" }).waitFor({ state: "detached" });
   await see(page.getByRole("group", { name: "Leaderboard" }).getByRole("row", { name: /second/ }), "50.0%");
 }
@@ -44,8 +63,10 @@ async function mark(page, hostile) {
   const criterion = (/** @type {string} */ name) => page.getByRole("listitem", { name });
   await see(criterion("C-1"), `The memo gives the rent. ${hostile}`);
   await see(page.getByRole("tabpanel"), `The rent is 900. ${hostile}`);
+  const shown = (/** @type {string} */ parts) => page.getByRole("tabpanel").locator(parts).allInnerTexts();
+  assert.deepEqual(await shown("hr, blockquote, li[value='3'], .bullet, td"), ["", "It falls due monthly.", "Deposit\nis held", "in escrow", "Rent | week", "900"]);
   await press(criterion("C-1"), "Verdict is wrong");
-  await criterion("C-1").getByLabel("Note").fill("It gives no period.");
+  await type(criterion("C-1").getByLabel("Note"), "It gives no period.");
   await press(criterion("C-2"), "Agree");
   await press(criterion("C-3"), "Criterion is wrong");
   for (const id of ["C-1", "C-2", "C-3"]) await see(criterion(id), "Saved");
@@ -53,14 +74,18 @@ async function mark(page, hostile) {
   assert.equal(await criterion("C-1").getByLabel("Note").inputValue(), "It gives no period.");
   await inspectBothWidths(page, "run");
   assert.equal(await save(page, "memo.md", () => press(page, "Download")), "memo.md");
-  await page.getByRole("tab", { name: "Deliverables" }).press("ArrowRight");
-  await page.locator("summary", { hasText: "write" }).press("Enter");
+  await openTab(page, "Transcript");
+  await hit(page.locator("summary", { hasText: "write" }));
   await see(page.getByRole("tabpanel").locator("pre"), "file_path");
   await inspect(page, "transcript");
 
   await press(page, "← All results", "link");
   await see(page.getByRole("group", { name: "Judges" }), "1 of 2 checked");
   await see(page.getByRole("group", { name: "Criteria marked as wrong" }), "C-3");
+  for (const [name, label] of [["report.html", "Download the full report"], ["rewards.jsonl", "Rewards"]]) {
+    assert.equal(await save(page, name, () => press(page, label)), name);
+  }
+  await save(page, "submission.zip", () => press(page, "Submission"));
 }
 
 /** @param {Page} page */
@@ -71,9 +96,13 @@ async function browse(page) {
   await inspectBothWidths(page, "results");
   const rows = page.getByRole("group", { name: "Runs" }).locator("tbody tr");
   assert.equal(await rows.count(), 100);
-  await rows.last().scrollIntoViewIfNeeded();
+  await tabTo(rows.nth(99).getByRole("link"));
   await rows.nth(119).waitFor();
-  await page.getByRole("group", { name: "Models by area" }).getByRole("button").first().press("Enter");
+  await hit(page.getByRole("group", { name: "Models by area" }).getByRole("button").first());
   await see(page, /^2 runs$/);
+  await expectFocus(page.getByRole("searchbox"));
   await inspect(page, "results-filtered");
+  await hit(rows.first().getByRole("link"));
+  await press(page, "← All results", "link");
+  await see(page, /^2 runs$/);
 }

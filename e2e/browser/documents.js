@@ -1,7 +1,8 @@
-// A playbook and a request on a contract, through a restart of the server, to the files that are sent.
+// By keyboard alone: a playbook and a request on a contract, through a restart of the server, to the files that are sent.
 
 import assert from "node:assert/strict";
-import { inspect, inspectBothWidths, journey, press, reached, save, see } from "./journey.js";
+import { inspect, inspectBothWidths, journey, reached, save, see } from "./journey.js";
+import { chooseFile, expectFocus, press, type } from "./keyboard.js";
 
 /** @import { Page } from "./journey.js" */
 
@@ -10,14 +11,15 @@ await journey(async (page, hostile) => {
   await review(page);
   const reviewed = page.url();
 
-  await page.getByLabel("Follow-up").fill("Is that all?");
+  await type(page.getByLabel("Follow-up"), "Is that all?");
   await press(page, "Send");
   await see(page, `That is all. ${hostile}`);
   await press(page, "See the turn before this one", "link");
   await see(page, "7 of 7 changes decided");
   assert.equal(page.url(), reviewed);
 
-  await page.goto("/#/documents/acceptance");
+  await press(page, "Documents", "link");
+  await press(page, "Acceptance", "link");
   await see(page, "4 of 7 proposed changes");
   await see(page.getByRole("row", { name: /^efforts/ }), "100%");
   await see(page.getByRole("row", { name: /^suspension-notice/ }), /^0%/);
@@ -29,11 +31,11 @@ await journey(async (page, hostile) => {
 /** @param {Page} page */
 async function start(page) {
   await page.goto("/#/documents");
-  await page.getByLabel("Word documents").setInputFiles("saas-agreement.docx");
+  await chooseFile(page.getByLabel("Word documents"), "saas-agreement.docx");
   await press(page, "Start");
   await see(page, "Type a request, or pick a playbook.");
   await press(page, "house-terms.yaml");
-  await page.getByLabel("Request").fill("We act for the customer. Raise the liability cap, and limit price rises.");
+  await type(page.getByLabel("Request"), "We act for the customer. Raise the liability cap, and limit price rises.");
   await page.getByLabel("Remove house-terms.yaml").waitFor();
   await inspectBothWidths(page, "edit-form");
   await page.keyboard.press("Control+Enter");
@@ -42,6 +44,11 @@ async function start(page) {
   await inspectBothWidths(page, "edit-working");
   reached("sub-agents at work");
   await see(page, "The server is not answering");
+  await inspect(page, "edit-outage");
+  await press(page, "Jobs", "link");
+  await see(page, "server cannot be reached");
+  await page.goBack();
+  await see(page, "server cannot be reached");
   reached("outage shown");
 }
 
@@ -60,7 +67,8 @@ async function review(page) {
   await press(page, "Clean copy");
   await see(page, "takes 4 undecided changes as accepted");
   await inspect(page, "review-undecided");
-  await press(page, "Not now");
+  await page.keyboard.press("Escape");
+  await expectFocus(page.getByRole("button", { name: "Clean copy" }));
   const card = (/** @type {string} */ hasText) => page.locator("[data-note]", { hasText });
   await press(card("suspension-notice"), "Reject");
   await press(card("defeats the budget"), "Reject");
@@ -72,21 +80,23 @@ async function review(page) {
   await page.reload();
   await see(page, "4 of 7 (57%)");
   await press(page, "Clause 3.1");
-  await see(page, "The Customer must pay within");
-  assert.match(await page.getByRole("article").locator("p", { hasText: "The Customer must pay" }).innerText(), /pay within forty-five \(45\) days of receiving the invoice\.$/);
+  const payment = page.getByRole("article").locator("p", { hasText: "The Customer must pay" });
+  await expectFocus(payment);
+  assert.match(await payment.innerText(), /pay within forty-five \(45\) days of receiving the invoice\.$/);
   await inspect(page, "review-decided");
   assert.equal(await save(page, "clean.docx", () => press(page, "Clean copy")), "saas-agreement-clean.docx");
+  await save(page, "issues.docx", () => press(page, "Word"));
 }
 
 /** @param {Page} page */
 async function failAndDelete(page) {
   await press(page, "Edit", "link");
   await press(page, "nda.docx");
-  await page.getByLabel("Request").fill("Use a bad key");
+  await type(page.getByLabel("Request"), "Use a bad key");
   await press(page, "Start");
   await page.getByRole("heading", { name: "Failed" }).waitFor();
   await see(page.getByRole("alert"), /key/);
-  await inspect(page, "edit-failed");
+  await inspectBothWidths(page, "edit-failed");
 
   await press(page, "Jobs", "link");
   const failed = page.getByRole("row", { name: /Use a bad key/ });
@@ -96,4 +106,5 @@ async function failAndDelete(page) {
   await press(failed, "Delete");
   await press(page.getByRole("dialog"), "Delete");
   await failed.waitFor({ state: "detached" });
+  await expectFocus(page.locator(".jobs"));
 }

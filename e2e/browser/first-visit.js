@@ -1,5 +1,6 @@
-// A server that wants a token and has no model: the samples, a comparison and the vault.
+// By mouse, on a server that wants a token and has no model: the samples, comparisons and the vault.
 
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { inspect, inspectBothWidths, journey, press, save, see } from "./journey.js";
 
@@ -27,6 +28,7 @@ await journey(async (page, { token, hostile }) => {
   await press(page, "Redline the sample contract");
   await see(page, "0 of 5 changes decided");
   await compare(page, hostile);
+  await untracked(page);
   await vault(page, hostile);
 });
 
@@ -52,6 +54,21 @@ async function compare(page, hostile) {
   for (const key of "jar") await page.keyboard.press(key);
   await see(page, "2 of 2 changes decided");
   await save(page, "compared.docx", () => press(page, "Download redline"));
+}
+
+/** @param {Page} page */
+async function untracked(page) {
+  await page.goto("/#/documents/compare");
+  await page.getByLabel("Earlier version").setInputFiles("before.docx");
+  await page.getByLabel(/^Later version/).setInputFiles("returned.docx");
+  await page.getByLabel("without tracking it").check();
+  await press(page, "Compare");
+  await see(page, "What returned.docx changes in before.docx without tracking it.");
+  const listed = page.getByRole("group", { name: "List of changes" }).getByRole("button");
+  assert.deepEqual(await listed.allInnerTexts(), ["one monthtwo months"]);
+  await listed.click();
+  await page.locator(".note.current").waitFor();
+  await inspectBothWidths(page, "untracked");
 }
 
 /**

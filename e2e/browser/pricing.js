@@ -1,21 +1,23 @@
-// A question about a pricing, and then the solver's form, tables, charts and findings.
+// By keyboard alone: a question about a pricing, and then the solver's form, tables, charts and findings.
 
 import assert from "node:assert/strict";
-import { inspect, inspectBothWidths, journey, press, see } from "./journey.js";
+import { inspect, inspectBothWidths, journey, see } from "./journey.js";
+import { choose, chooseFile, expectFocus, hit, openTab, press, type } from "./keyboard.js";
 
 /** @import { Page } from "./journey.js" */
 
-await journey(async (page, hostile) => {
+await journey(async (page, { hostile, site }) => {
   await ask(page);
   await explore(page);
   await compareAndValidate(page, hostile);
+  await askAboutAPage(page, site);
 });
 
 /** @param {Page} page */
 async function ask(page) {
   await page.goto("/#/pricing");
-  await page.getByLabel("Pricing files").setInputFiles("quillpad.yml");
-  await page.getByLabel("Question").fill("What is the cheapest way to get single sign-on and 300 GB for 20 people?");
+  await chooseFile(page.getByLabel("Pricing files"), "quillpad.yml");
+  await type(page.getByLabel("Question"), "What is the cheapest way to get single sign-on and 300 GB for 20 people?");
   await inspectBothWidths(page, "pricing-form");
   await press(page, "Ask");
   await see(page.getByRole("region", { name: "Answer" }), "for 280 USD a month. <b onclick=x>Cheapest.</b>");
@@ -29,28 +31,28 @@ async function explore(page) {
   await press(page, "Explore", "link");
   const best = page.locator(".best");
   await see(best, "FREE");
-  await page.getByLabel("Seats", { exact: true }).fill("20");
-  await page.getByLabel("singleSignOn").press("Space");
+  await type(page.getByLabel("Seats", { exact: true }), "20");
+  await hit(page.getByLabel("singleSignOn"), "Space");
   await see(best, "$260.00");
-  await page.getByLabel("storage", { exact: true }).fill("300");
+  await type(page.getByLabel("storage", { exact: true }), "300");
   await see(best, "TEAM + 4 × extraStorage + securityPack");
-  await page.getByRole("combobox", { name: /^Cost against/ }).selectOption("storage");
-  await page.getByLabel("Up to").fill("2000");
+  await choose(page.getByRole("combobox", { name: /^Cost against/ }), "storage");
+  await type(page.getByLabel("Up to"), "2000");
   await page.locator("circle", { hasText: "2,000: BUSINESS + 20 × extraStorage, $460.00" }).waitFor();
   await inspectBothWidths(page, "solver");
   await page.getByRole("figure").scrollIntoViewIfNeeded();
   await inspect(page, "chart");
 
-  await page.getByLabel("dataResidency").check();
+  await hit(page.getByLabel("dataResidency"), "Space");
   await best.getByText("$280.00").waitFor({ state: "detached" });
   await see(page.getByRole("row", { name: /ENTERPRISE/ }), "On request");
-  await page.getByLabel(/^Budget/).fill("-1");
+  await type(page.getByLabel(/^Budget/), "-1");
   await see(page.getByRole("alert"), "Budget in USD");
-  await page.getByLabel(/^Budget/).fill("10");
+  await type(page.getByLabel(/^Budget/), "10");
   await page.locator(".live .notice.warn").waitFor();
   await inspect(page, "solver-nothing");
 
-  await press(page, "Plans and features", "tab");
+  await openTab(page, "Plans and features");
   await page.reload();
   const cells = page.getByRole("row", { name: /^storage/ }).getByRole("cell");
   await cells.first().waitFor();
@@ -65,20 +67,42 @@ async function explore(page) {
 async function compareAndValidate(page, hostile) {
   await press(page, "Docket", "link");
   await press(page, "Explore the sample pricings");
-  await press(page, "Vendors", "tab");
+  await openTab(page, "Vendors");
   for (const vendor of ["Quillpad 2025", "Quillpad 2024"]) await see(page.getByRole("figure"), vendor);
   await see(page, "Relaybox 2025 is priced in EUR");
   await inspect(page, "vendors");
 
   await press(page, "Pricing", "link");
-  await page.getByLabel("Pricing files").setInputFiles("faulty.yml");
+  await chooseFile(page.getByLabel("Pricing files"), "faulty.yml");
   await press(page, "Explore without a model");
   await page.getByRole("heading", { name: hostile }).waitFor();
-  await press(page, "Plans and features", "tab");
+  await openTab(page, "Plans and features");
   await see(page.getByRole("row", { name: /^documents/ }), hostile);
-  await press(page, "Validation", "tab");
+  await openTab(page, "Validation");
   await see(page, "Not valid");
   await press(page, /^Line \d+/);
   await see(page.locator(".lines .error", { hasText: "versionHistroy: {value: true}" }).first(), /^Error/);
+  await expectFocus(page.locator(".lines :is(.error, .warning)").first());
   await inspectBothWidths(page, "findings");
+}
+
+/**
+ * @param {Page} page
+ * @param {string} site
+ */
+async function askAboutAPage(page, site) {
+  await press(page, "Pricing", "link");
+  await press(page, "Remove faulty.yml");
+  await type(page.getByLabel("Pricing pages"), `${site}/pricing`);
+  await type(page.getByLabel("Question"), "Which plan has a status page?");
+  await page.keyboard.press("Control+Enter");
+  await see(page.locator(".best"), "$14.50");
+  await see(page, `${site}/pricing`);
+
+  await type(page.getByLabel("Follow-up"), "And the cheapest of all?");
+  await press(page, "Ask");
+  await see(page.locator(".best"), "HOBBY");
+  await hit(page.getByText("Earlier in this conversation"));
+  await see(page, "Take CREW.");
+  await inspectBothWidths(page, "pricing-follow-up");
 }

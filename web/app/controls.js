@@ -2,6 +2,8 @@
 
 import { download, url } from "../shared/api.js";
 import { failure, fill, h } from "../shared/dom.js";
+import { worded } from "../shared/format.js";
+import { focusOn, holdPlace } from "./focus.js";
 import { remember } from "./screen.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -33,7 +35,7 @@ export const empty = (...children) => h("p", "empty", children);
  * @param {readonly string[] | null | undefined} messages
  * @param {string} [tone]
  */
-export const notices = (messages, tone = "warn") => (messages ?? []).map((message) => h("p", `notice ${tone}`, message));
+export const notices = (messages, tone = "warn") => (messages ?? []).map((message) => h("p", `notice ${tone}`, worded(message)));
 
 /**
  * Shows a failure that has no place of its own, until it is dismissed.
@@ -41,7 +43,12 @@ export const notices = (messages, tone = "warn") => (messages ?? []).map((messag
  */
 export function toast(error) {
   document.querySelector(".toast")?.remove();
-  const element = h("div", "toast", failure(error), h("button", { class: "plain", onclick: () => element.remove() }, "Dismiss"));
+  const restoreFocus = holdPlace();
+  const dismiss = () => {
+    element.remove();
+    restoreFocus();
+  };
+  const element = h("div", "toast", failure(error), h("button", { class: "plain", onclick: dismiss }, "Dismiss"));
   document.body.append(element);
   addEventListener("hashchange", () => element.remove(), { once: true });
 }
@@ -112,9 +119,24 @@ export function confirmFirst(title, label, proceed, ...children) {
     dialog.close();
   }, h("h2", {}, title), children);
   body.lastElementChild?.append(button("Not now", () => dialog.close()));
-  const dialog = h("dialog", { class: "card", "aria-label": title, onclose: () => dialog.remove() }, body);
+  // The browser gives the focus back to the button that opened this, which may have gone.
+  const restoreFocus = holdPlace();
+  const onclose = () => {
+    dialog.remove();
+    restoreFocus();
+  };
+  const dialog = h("dialog", { class: "card", "aria-label": title, onclose }, body);
   document.body.append(dialog);
   dialog.showModal();
+}
+
+/**
+ * Brings something to the middle of the window, and takes the keyboard there.
+ * @param {HTMLElement} element
+ */
+export function goTo(element) {
+  focusOn(element);
+  element.scrollIntoView({ block: "center" });
 }
 
 /**
@@ -126,10 +148,10 @@ export function select(options, chosen) {
 }
 
 /**
- * The words of an input that takes several, such as URLs or models.
+ * The addresses in an input that takes several. An address may have a comma inside it.
  * @param {{value: string}} input
  */
-export const words = (input) => input.value.split(/,?\s+|,$/).filter(Boolean);
+export const addressesIn = (input) => input.value.split(/,?\s+|,$/).filter(Boolean);
 
 /**
  * @param {string} summary
@@ -157,7 +179,7 @@ export function tabs(panels, query) {
       each.tab.tabIndex = i === index ? 0 : -1;
       each.panel.hidden = i !== index;
     }
-    if (panel.hasChildNodes()) return;
+    if (panel.hasChildNodes() && !panel.querySelector(":scope > [role=alert]")) return;
     fill(panel, h("span", "spinner"));
     fill(panel, await Promise.resolve().then(draw).catch(failure));
   }
@@ -168,9 +190,11 @@ export function tabs(panels, query) {
     show(index);
   }
   /** @param {KeyboardEvent} event */
-  function onkeydown({ key }) {
-    const step = { ArrowRight: 1, ArrowLeft: all.length - 1 }[key];
-    if (step) pick((current + step) % all.length);
+  function onkeydown(event) {
+    const next = { ArrowRight: current + 1, ArrowLeft: current - 1, Home: 0, End: -1 }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    pick((next + all.length) % all.length);
   }
   show(Math.max(0, all.findIndex(({ label }) => label === query.get("tab"))));
   return h("div", "stack", h("div", { role: "tablist", class: "tabs", onkeydown }, all.map(({ tab }) => tab)), all.map(({ panel }) => panel));

@@ -2,21 +2,32 @@ import { get, post, upload } from "../shared/api.js";
 import { failure, fill, h } from "../shared/dom.js";
 
 /** @import { StoredFile } from "../shared/api.js" */
+/**
+ * @typedef {object} PickerOptions
+ * @property {string} [hint]
+ * @property {string} [accept] Extensions, with commas between.
+ * @property {boolean} [multiple]
+ * @property {boolean} [slim]
+ * @property {string[]} [samples] Their paths.
+ * @property {import("./draft.js").Draft} [draft] Keeps the choice, under the label.
+ */
 
 /**
  * A place to drop or choose files. Each is stored as soon as it is given.
  * @param {string} label
- * @param {{hint?: string, accept?: string, multiple?: boolean, slim?: boolean, samples?: string[]}} [options]
+ * @param {PickerOptions} [options]
  */
-export function filePicker(label, { hint, accept, multiple = false, slim = false, samples = [] } = {}) {
+export function filePicker(label, { hint, accept, multiple = false, slim = false, samples = [], draft } = {}) {
   /** @type {StoredFile[]} */
   let files = [];
   let storing = Promise.resolve();
+  let failures = 0;
   const [list, state] = [h("ul", "chips"), h("div")];
 
   /** @param {StoredFile[]} next */
   function set(next) {
     files = next;
+    draft?.set(label, files);
     fill(list, files.map((file) => h("li", {}, h("span", {}, file.name),
       h("button", { type: "button", class: "plain small", "aria-label": `Remove ${file.name}`, onclick: () => remove(file) }, "×"))));
   }
@@ -32,14 +43,22 @@ export function filePicker(label, { hint, accept, multiple = false, slim = false
       const added = await store();
       const kept = files.filter((file) => !added.some(({ name, ref }) => name === file.name && ref === file.ref));
       fill(state);
-      set(multiple ? [...kept, ...added] : added.slice(0, 1));
-    }).catch((error) => fill(state, failure(error)));
+      set(multiple ? [...kept, ...added] : added);
+    }).catch((error) => {
+      failures++;
+      fill(state, failure(error));
+    });
   }
   /** @param {FileList | null | undefined} given */
   function take(given) {
     const chosen = [...(given ?? [])];
-    if (chosen.length > 0) add(() => upload(chosen));
     input.value = "";
+    if (chosen.length === 0) return;
+    add(async () => {
+      if (!multiple && chosen.length > 1) throw new Error(`${label}: give one file, not ${chosen.length}.`);
+      await Promise.all(chosen.map(checkReadable));
+      return upload(chosen);
+    });
   }
 
   const input = h("input", { type: "file", class: "unseen", accept, multiple, onchange: () => take(input.files) });
@@ -56,12 +75,29 @@ export function filePicker(label, { hint, accept, multiple = false, slim = false
   const offers = samples.map((path) =>
     h("button", { type: "button", class: "plain small", onclick: () => add(async () => [await storeSample(path)]) }, path.split("/").pop()));
 
+  set(draft?.get(label) ?? []);
   return {
-    element: h("div", "picker stack", zone, offers.length > 0 && h("div", "row samples", h("small", {}, "Samples:"), offers), list, state),
+    element: h("div", "picker stack", zone, list, state, offers.length > 0 && h("div", "row samples", h("small", {}, "Samples:"), offers)),
     clear: () => set([]),
-    /** The files, once those on their way have arrived. */
-    files: () => storing.then(() => files),
+    isEmpty: () => files.length === 0,
+    /** The files, once those on their way have arrived. If one does not, work must not start without it. */
+    async files() {
+      const known = failures;
+      await storing;
+      if (failures > known) throw new Error("A file could not be uploaded, so nothing was started.");
+      return files;
+    },
   };
+}
+
+/**
+ * A dropped folder fails only as it is sent, and then looks like a server that is down.
+ * @param {File} file
+ */
+function checkReadable(file) {
+  return file.stream().getReader().read().catch(() => {
+    throw new Error(`${file.name} cannot be read. If it is a folder, drop the files that are in it.`);
+  });
 }
 
 /**

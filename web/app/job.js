@@ -3,8 +3,9 @@
 import { activity } from "../shared/activity.js";
 import { followJob, post, url } from "../shared/api.js";
 import { failure, field, fill, h } from "../shared/dom.js";
-import { capitalised, cost, number, plural, sentence, tokens } from "../shared/format.js";
+import { capitalised, cost, number, plural, sentence, tokens, worded } from "../shared/format.js";
 import { button, confirmFirst } from "./controls.js";
+import { keepingFocus } from "./focus.js";
 import { go, redraw } from "./screen.js";
 
 /** @import { Job } from "../shared/api.js" */
@@ -39,10 +40,12 @@ export function spending({ progress: { usage } }) {
 export function jobControls(job, changed) {
   /** @type {(verb: string, body?: object) => Promise<unknown>} */
   const tell = (verb, body) => post(url`/api/v1/jobs/${job.id}/${verb}`, body).then(changed);
-  const resume = () => (job.state === "stopped" && (job.limits?.budget_usd || job.limits?.budget_tokens) ? askForBudget(job, (limits) => tell("resume", { limits })) : tell("resume"));
+  const hasBudget = job.limits?.budget_usd || job.limits?.budget_tokens;
+  const resume = () => (job.state === "stopped" && hasBudget ? askForBudget(job, (limits) => tell("resume", { limits })) : tell("resume"));
+  const toggle = job.state === "running" ? button("Pause", () => tell("pause"), "small") : button("Resume", resume, "small");
+  toggle.dataset.place = "pause or resume";
   return [
-    job.state === "running" && button("Pause", () => tell("pause"), "small"),
-    job.state !== "running" && job.state !== "done" && button("Resume", resume, "small"),
+    job.state !== "done" && toggle,
     !hasEnded(job) && button("Cancel", () => tell("cancel"), "small"),
     job.temporal_url && h("a", { class: "aside", href: job.temporal_url, target: "_blank", rel: "noreferrer" }, "Temporal"),
   ];
@@ -52,10 +55,11 @@ export function jobControls(job, changed) {
  * @param {Job} job
  * @param {(limits: Job["limits"]) => unknown} resume
  */
-function askForBudget({ limits }, resume) {
+function askForBudget(job, resume) {
+  const { limits } = job;
   const [dollars, most] = [limits?.budget_usd, limits?.budget_tokens].map((value) => h("input", { type: "number", min: 0, step: "any", value, placeholder: "no limit" }));
   confirmFirst("Resume this job", "Resume", () => resume({ ...limits, budget_usd: Number(dollars.value), budget_tokens: Math.round(Number(most.value)) }),
-    h("p", "quiet", "A budget counts what the job has already spent."), field("Budget in US dollars", dollars), field("Budget in tokens", most));
+    h("p", "quiet", `A budget counts what the job has already spent: ${spending(job)}.`), field("Budget in US dollars", dollars), field("Budget in tokens", most));
 }
 
 /**
@@ -71,10 +75,10 @@ export function jobPanel(job, signal, nameOf) {
   function update(now) {
     // A worker that is too busy to answer gives no progress, and the last stays up.
     if (drawn === "running" && now.state === "running" && !now.progress.phase && !now.progress.children) return fill(outage);
-    // Buttons are left alone while they apply, so that they keep the focus.
+    // Buttons are left alone while they apply, so that a click on one is not lost.
     if (drawn !== now.state) {
       fill(state, now.state === "running" ? [h("span", "spinner"), h("h2", {}, "Working")] : h("h2", {}, sentence(now.state)));
-      fill(controls, jobControls(now, redraw));
+      keepingFocus(() => fill(controls, jobControls(now, redraw)));
     }
     drawn = now.state;
     fill(outage);
@@ -98,7 +102,7 @@ function standing(job, nameOf) {
   const { progress } = job;
   if (hasEnded(job)) {
     return [
-      job.error && h("p", { class: `notice ${tones[job.state]}`, role: "alert" }, job.error),
+      job.error && h("p", { class: `notice ${tones[job.state]}`, role: "alert" }, worded(job.error)),
       !job.bad_input && h("p", "quiet", "Resuming goes on from here. Replies that were paid for are kept, and are not paid for again."),
     ];
   }

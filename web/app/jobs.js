@@ -2,9 +2,10 @@ import { get, send, url } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
 import { cost, sentence, tokens, when } from "../shared/format.js";
 import { button, confirmFirst, empty, page, section } from "./controls.js";
+import { keepingFocus } from "./focus.js";
 import { hasEnded, jobAddress, jobControls, progressBar, stateBadge } from "./job.js";
 import { poll } from "./screen.js";
-import { table, unseen } from "./table.js";
+import { rowsDrawn, table, unseen } from "./table.js";
 
 /** @import { Job } from "../shared/api.js" */
 
@@ -16,10 +17,7 @@ export async function jobsScreen({ signal }) {
     const jobs = await withProgress(await get("/api/v1/jobs", signal), signal);
     if (drawn === JSON.stringify(jobs)) return;
     drawn = JSON.stringify(jobs);
-    const stops = () => [.../** @type {NodeListOf<HTMLElement>} */ (list.querySelectorAll("a, button, [tabindex]"))];
-    const focused = stops().findIndex((stop) => stop === document.activeElement);
-    fill(list, jobs.length > 0 ? jobTable(jobs, refresh) : empty("No jobs yet. An edit, a pricing question and a benchmark sweep are each a job."));
-    stops()[focused]?.focus({ preventScroll: true });
+    keepingFocus(() => fill(list, jobs.length > 0 ? jobTable(jobs, refresh, rowsDrawn(list)) : empty("No jobs yet. An edit, a pricing question and a benchmark sweep are each a job.")));
   }
   await refresh();
   poll(2000, signal, refresh);
@@ -44,18 +42,19 @@ function named(job) {
 /**
  * @param {Job[]} jobs
  * @param {() => unknown} changed
+ * @param {number} drawn
  */
-function jobTable(jobs, changed) {
+function jobTable(jobs, changed, drawn) {
   /** @param {Job} job */
   const remove = (job) => confirmFirst("Delete this job?", "Delete", () => send("DELETE", url`/api/v1/jobs/${job.id}`).then(changed),
     h("p", {}, `“${job.title}” goes for good, with its files, its replies and your decisions.`));
   return table("Jobs", jobs, [
     ["Job", named, "wide"],
     ["State", (job) => [stateBadge(job), job.state !== "done" && progressBar(job)]],
-    ["Tokens", (job) => tokens(job.progress.usage), "numeric"],
+    ["Tokens", (job) => tokens(job.progress.usage), "numeric tokens"],
     ["Cost", (job) => cost(job.progress.usage), "numeric"],
     [unseen("Actions"), (job) => h("div", "row actions", hasEnded(job) && button("Delete", () => remove(job), "plain small"), jobControls(job, changed))],
-  ]);
+  ], drawn);
 }
 
 /**

@@ -11,11 +11,13 @@ import { vaultScreen } from "../documents/vault.js";
 import { answerScreen } from "../pricing/answer.js";
 import { exploreScreen } from "../pricing/explore.js";
 import { pricingScreen } from "../pricing/start.js";
-import { get } from "../shared/api.js";
+import { ApiError, get } from "../shared/api.js";
 import { failure, fill, h } from "../shared/dom.js";
 import { button, page } from "./controls.js";
+import { focusOn, holdPlace } from "./focus.js";
 import { homeScreen } from "./home.js";
 import { jobsScreen } from "./jobs.js";
+import { poll, redraw } from "./screen.js";
 
 /** @import { Screen } from "./screen.js" */
 
@@ -40,22 +42,34 @@ const routes = [
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let leaving = new AbortController();
 
-async function show() {
+/** @param {{again?: boolean}} [options] Drawn again, a screen stays up until the new one is ready. */
+async function show({ again = false } = {}) {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const [path, query] = location.hash.slice(1).split("?");
   for (const link of document.querySelectorAll(".masthead nav a")) {
     link.ariaCurrent = location.hash.startsWith(String(link.getAttribute("href"))) ? "page" : null;
   }
-  const slow = setTimeout(() => signal.aborted || fill(main, h("p", "loading", h("span", "spinner"), "Loading…")), 250);
-  const screen = await draw(path, new URLSearchParams(query), signal).catch((error) =>
-    page("This page cannot be shown", null, failure(error), h("div", "row", button("Try again", show))));
+  const slow = setTimeout(() => again || signal.aborted || fill(main, h("p", "loading", h("span", "spinner"), "Loading…")), 250);
+  const screen = await draw(path, new URLSearchParams(query), signal).catch((error) => failedScreen(error, signal));
   clearTimeout(slow);
   if (signal.aborted) return;
+  const restoreFocus = holdPlace();
   fill(main, screen);
   document.title = `${main.querySelector("h1")?.textContent} · Docket`;
+  if (again) return restoreFocus();
   scrollTo(0, 0);
-  main.focus({ preventScroll: true });
+  focusOn(main);
+}
+
+/**
+ * Says why a screen cannot be shown. If the server is down, the screen comes once it is back.
+ * @param {unknown} error
+ * @param {AbortSignal} signal
+ */
+function failedScreen(error, signal) {
+  if (error instanceof ApiError && error.status === 0) poll(2000, signal, () => get("/api/v1/status", signal).then(redraw));
+  return page("This page cannot be shown", null, failure(error), h("div", "row", button("Try again", redraw)));
 }
 
 /**
@@ -73,7 +87,8 @@ async function draw(path, query, signal) {
   throw new Error("There is no page at this address.");
 }
 
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => show());
+addEventListener("redraw", () => show({ again: true }));
 // A file that misses a drop zone would otherwise replace the workspace.
 for (const type of ["dragover", "drop"]) {
   addEventListener(type, (event) => event instanceof DragEvent && event.dataTransfer?.types.includes("Files") && event.preventDefault());

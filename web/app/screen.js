@@ -16,9 +16,9 @@ export function go(address) {
   else location.hash = address;
 }
 
-/** Draws the screen again from the server. */
+/** Draws the screen again from the server, and leaves the reader where they are on it. */
 export function redraw() {
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  dispatchEvent(new Event("redraw"));
 }
 
 /**

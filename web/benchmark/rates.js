@@ -26,9 +26,9 @@ export function leaderboard({ description, tasks, left_out: leftOut, entries }) 
     table("Leaderboard", entries, [
       ["Model", (entry) => [h("span", "rank", entry.rank), h("strong", {}, entry.model)]],
       ["All criteria pass", (entry) => withInterval(entry.all_pass_rate), "numeric"],
-      [unseen("Interval"), (entry) => whisker(entry.all_pass_rate, top), "plot"],
+      [unseen("Interval"), (entry) => whisker(entry.all_pass_rate, top), "plot spare"],
       ["Criteria passed", (entry) => withInterval(entry.criterion_rate), "numeric"],
-      ["Tokens a run", (entry) => compact(entry.spend.tokens_per_run), "numeric"],
+      ["Tokens a run", (entry) => compact(entry.spend.tokens_per_run), "numeric spare"],
       ["Cost a run", ({ spend }) => (spend.cost_per_run_usd === null ? "unknown" : dollars(spend.cost_per_run_usd)), "numeric"],
     ]));
 }
@@ -68,7 +68,7 @@ export function heatMap(showRuns) {
       if (!rate) return "–";
       const depth = most > least ? (rate.value - least) / (most - least) : 0.5;
       const title = [`${model}, ${areaName(area)}`, plural(tally.runs, "run"), intervalOf(rate)].filter(Boolean).join(" · ");
-      return h("button", { title, style: { "--depth": String(depth) }, onclick: () => showRuns(model, area) }, rateOf(rate));
+      return h("button", { title, "data-place": model, style: { "--depth": String(depth) }, onclick: () => showRuns(model, area) }, rateOf(rate));
     };
     element.hidden = values.length === 0;
     fill(grid,

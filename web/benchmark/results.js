@@ -1,6 +1,7 @@
 // A folder of results, and the sweep that is filling it.
 
 import { button, empty, figures, fold, notices, page, section } from "../app/controls.js";
+import { keepingFocus } from "../app/focus.js";
 import { hasEnded, jobControls, jobPanel, spending } from "../app/job.js";
 import { poll, redraw } from "../app/screen.js";
 import { table } from "../app/table.js";
@@ -11,7 +12,7 @@ import { heatMap, intervalOf, leaderboard, rateOf } from "./rates.js";
 import { runList } from "./runs.js";
 
 /** @import { Job } from "../shared/api.js" */
-/** @import { Audit, Folder, Report } from "./types.js" */
+/** @import { Audit, Folder, Report, Standing } from "./types.js" */
 
 /** @type {import("../app/screen.js").Screen} */
 export async function resultsScreen({ id, query, signal }) {
@@ -19,25 +20,29 @@ export async function resultsScreen({ id, query, signal }) {
   const folders = await get("/api/v1/lab/results", signal);
   const folder = folders.find(({ name, jobs }) => name === id || jobs.includes(id));
   const jobID = !folder || folder.jobs.includes(id) ? id : folder.jobs[0];
-  /** @type {Job | undefined} */
-  const job = jobID ? await get(url`/api/v1/jobs/${jobID}`, signal) : undefined;
+  /** @type {[Job?, Standing?]} */
+  const [job, standing] = jobID ? await Promise.all([get(url`/api/v1/jobs/${jobID}`, signal), get(url`/api/v1/lab/jobs/${jobID}`, signal)]) : [];
   const path = url`/api/v1/lab/results/${id}`;
 
   const [standings, audit] = [h("div", "stack report"), h("div", "stack report")];
   const runs = runList(id, query);
   const map = heatMap(runs.show);
-  const body = h("div", { class: "stack report", hidden: true }, standings, map.element, audit, runs.element, exports(path));
+  const body = h("div", { class: "stack report", hidden: true }, standings, map.element, audit, runs.element);
+  const downloads = exports(path);
   let drawn = "";
   async function refresh() {
     /** @type {Report} */
     const report = await get(path, signal);
     const state = [report.runs, report.ungraded, report.missing].join();
     if (state === drawn) return;
-    [drawn, body.hidden] = [state, report.runs + report.ungraded === 0 && !!job && !hasEnded(job)];
-    fill(standings, headline(report), problems(report), report.leaderboards.map(leaderboard));
-    fill(audit, judges(report));
-    map.update(report);
-    runs.update(report);
+    drawn = state;
+    body.hidden = downloads.hidden = report.runs + report.ungraded === 0 && !!job && !hasEnded(job);
+    keepingFocus(() => {
+      fill(standings, headline(report), noticeList("problem", report.problems ?? []), report.leaderboards.map(leaderboard));
+      fill(audit, judges(report));
+      map.update(report);
+      runs.update(report);
+    });
   }
   // A sweep has no results until its first run ends.
   const none = await refresh().then(() => null, (error) => {
@@ -45,8 +50,43 @@ export async function resultsScreen({ id, query, signal }) {
     return job.state === "done" && empty(error.message);
   });
   if (job && !hasEnded(job)) poll(5000, signal, refresh);
-  return page(folder?.name ?? job?.title ?? id, job?.state === "done" && h("span", "row", spending(job), jobControls(job, redraw)),
-    job && job.state !== "done" && jobPanel(job, signal, (name) => sentence(name.replace("-", " "))), none, body);
+  const screen = page(folder?.name ?? job?.title ?? id, job?.state === "done" && h("span", "row", spending(job), jobControls(job, redraw)),
+    job && job.state !== "done" && jobPanel(job, signal, agentNames(standing)), setbacks(standing), none, body);
+  screen.firstElementChild?.append(downloads);
+  return screen;
+}
+
+/**
+ * A job's progress has only such names as "run-3" and "panel-1".
+ * @param {Standing} [standing]
+ * @returns {(name: string) => string}
+ */
+function agentNames(standing) {
+  const names = new Map(standing?.runs.map((run) => [run.name, runName(run)]));
+  return (name) => names.get(name) ?? (name.startsWith("panel-") ? "Judging" : sentence(name.replace("-", " ")));
+}
+
+/** @param {Standing["runs"][0]} run */
+const runName = ({ task, model, repeat = 1 }) => [task, model, repeat > 1 && `repeat ${repeat}`].filter(Boolean).join(" · ");
+
+/**
+ * What a sweep left out when it started, and why runs have failed since.
+ * @param {Standing} [standing]
+ */
+function setbacks(standing) {
+  const failed = standing?.runs.flatMap((run) => (run.error ? `${runName(run)}: ${run.error}` : [])) ?? [];
+  return [noticeList("warning", standing?.warnings ?? []), noticeList("failed run", failed)];
+}
+
+/**
+ * A few messages, or many of them folded away.
+ * @param {string} noun
+ * @param {string[]} messages
+ */
+function noticeList(noun, messages) {
+  const [few, most] = [3, 50];
+  if (messages.length <= few) return notices(messages);
+  return fold(plural(messages.length, noun), notices(messages.slice(0, most)), messages.length > most && h("small", {}, `and ${number(messages.length - most)} more`));
 }
 
 /** @param {Report} report */
@@ -57,11 +97,6 @@ function headline(report) {
     ["Runs that pass every criterion", rateOf(report.all_pass_rate), intervalOf(report.all_pass_rate)],
     ["Criteria passed", rateOf(report.criterion_rate), `of ${number(report.criteria)}`],
   ]);
-}
-
-/** @param {Report} report */
-function problems({ problems }) {
-  return problems?.length > 0 && fold(`${plural(problems.length, "problem")} in these results`, notices(problems.slice(0, 50)));
 }
 
 /** @param {Report} report */
@@ -87,7 +122,7 @@ function judges({ judges, marked_faulty: faulty }) {
 
 /** @param {string} path */
 function exports(path) {
-  return h("div", "row",
+  return h("div", { class: "row beside", hidden: true },
     button("Download the full report", () => download(`${path}/report.html`, "report.html")),
     button("Rewards", () => download(`${path}/export?format=rewards`, "rewards.jsonl")),
     button("Submission", () => download(`${path}/export?format=submission`, "submission.zip")));

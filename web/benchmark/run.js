@@ -34,7 +34,8 @@ export async function runScreen({ id, query, signal }) {
         Deliverables: () => deliverables(detail, path("output")),
         Transcript: () => (transcript?.length ? scroller("Transcript", h("div", "stack", transcript.map(entryView))) : empty("This run has no transcript.")),
       }, query))));
-  screen.firstElementChild?.prepend(h("a", { class: "aside", href: url`#/benchmark/${id}` }, "← All results"));
+  const back = [url`#/benchmark/${id}`, query.get("filters")].filter(Boolean).join("?");
+  screen.firstElementChild?.prepend(h("a", { class: "aside", href: back }, "← All results"));
   return screen;
 }
 

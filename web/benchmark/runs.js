@@ -1,6 +1,6 @@
 import { empty, select } from "../app/controls.js";
 import { remember } from "../app/screen.js";
-import { table } from "../app/table.js";
+import { rowsDrawn, table } from "../app/table.js";
 import { url } from "../shared/api.js";
 import { field, fill, h } from "../shared/dom.js";
 import { compact, number, plural, sentence } from "../shared/format.js";
@@ -37,12 +37,13 @@ export function runList(results, query) {
   };
   const [count, list] = [h("span", { class: "quiet", role: "status" }), h("div", "runs")];
 
-  function draw() {
+  /** @param {number} [drawn] How many rows the reader has scrolled through. */
+  function draw(drawn) {
     const { task, model, area, outcome } = filters;
     const shown = runs.filter((run) => run.task.toLowerCase().includes(task.value.toLowerCase()) &&
       [run.model, ""].includes(model.value) && [run.area, ""].includes(area.value) && outcomes[outcome.value](run));
     fill(count, plural(shown.length, "run"));
-    fill(list, shown.length > 0 ? runTable(results, shown) : empty("No run matches."));
+    fill(list, shown.length > 0 ? runTable(results, shown, drawn) : empty("No run matches."));
   }
   function changed() {
     for (const [name, { value }] of Object.entries(filters)) remember(name, value);
@@ -61,10 +62,11 @@ export function runList(results, query) {
       for (const name of /** @type {const} */ (["model", "area"])) {
         const input = filters[name];
         const values = [...new Set(runs.map((run) => run[name]))].filter(Boolean).sort();
+        if (input.length === values.length + 1) continue; // the list may be open
         const chosen = input.length > 0 ? input.value : query.get(name);
         fill(input, h("option", { value: "" }, "Any"), values.map((value) => h("option", { value, selected: value === chosen }, name === "area" ? areaName(value) : value)));
       }
-      draw();
+      draw(rowsDrawn(list));
     },
     /** @type {(model: string, area: string) => void} */
     show(model, area) {
@@ -79,13 +81,17 @@ export function runList(results, query) {
 /**
  * @param {string} results
  * @param {Run[]} runs
+ * @param {number} [drawn]
  */
-function runTable(results, runs) {
+function runTable(results, runs, drawn) {
+  const filters = location.hash.split("?")[1];
+  /** @param {Run} run */
+  const address = (run) => url`#/benchmark/${results}/run?id=${run.id}` + (filters ? url`&filters=${filters}` : "");
   return table("Runs", runs, [
-    ["Task", (run) => (run.state === "missing" ? run.task : h("a", { href: url`#/benchmark/${results}/run?id=${run.id}` }, run.task))],
+    ["Task", (run) => (run.state === "missing" ? run.task : h("a", { href: address(run) }, run.task))],
     ["Model", (run) => run.model],
     ["Outcome", (run) => [outcomeBadge(run), run.marked > 0 && h("small", {}, `${run.marked} marked`)]],
     ["Criteria", (run) => (run.state === "graded" ? `${number(run.passed)} of ${number(run.criteria)}` : "–"), "numeric"],
     ["Tokens", ({ usage }) => compact(usage.input_tokens + usage.output_tokens), "numeric"],
-  ]);
+  ], drawn);
 }

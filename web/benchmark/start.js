@@ -1,4 +1,4 @@
-import { empty, fold, form, page, section, select, words } from "../app/controls.js";
+import { empty, fold, form, page, section, select } from "../app/controls.js";
 import { needsModel, openJob } from "../app/job.js";
 import { recentJobs } from "../app/jobs.js";
 import { get, post, url } from "../shared/api.js";
@@ -25,6 +25,9 @@ export async function benchmarkScreen({ model, signal }) {
         recentJobs("Recent sweeps", jobs.filter((job) => job.kind.startsWith("lab"))))));
 }
 
+/** @param {HTMLInputElement} input */
+const namesIn = (input) => input.value.split(/[\s,]+/).filter(Boolean);
+
 /**
  * @param {TaskSet[]} sets
  * @param {string} [model]
@@ -37,6 +40,7 @@ function sweepForm(sets, model) {
   const amount = (placeholder, step) => h("input", { type: "number", min: step ? 0 : 1, step, placeholder });
   const [repeats, concurrency, dollars, tokens] = [amount("1"), amount("automatic"), amount("no limit", "any"), amount("no limit")];
   const results = h("input", { placeholder: "a new folder, named by the time", pattern: "\\w[\\w. \\-]*" });
+  const skipInvalid = h("input", { type: "checkbox" });
   const scope = h("div", "stack");
 
   function listAreas() {
@@ -44,14 +48,14 @@ function sweepForm(sets, model) {
   }
   function describe() {
     const tasks = sets[set.selectedIndex].tasks.filter((task) => !area.value || task.startsWith(`${area.value}/`));
-    const runs = tasks.length * Math.max(words(models).length, 1) * (Number(repeats.value) || 1);
+    const runs = tasks.length * Math.max(namesIn(models).length, 1) * (Number(repeats.value) || 1);
     fill(scope, h("p", {}, `${plural(runs, "run")} of ${plural(tasks.length, "task")}, and a judge’s call for every criterion of each.`),
       tasks.length <= 5 && h("ul", "quiet tasks", tasks.map((task) => h("li", {}, task))));
   }
   async function start() {
     const now = new Date().toISOString().slice(0, 19).replace(/[T:]/g, "-");
     openJob(await post("/api/v1/lab/sweeps", {
-      tasks: set.value, areas: words(area), models: words(models), judges: words(judges), repeats: Number(repeats.value),
+      tasks: set.value, areas: area.value ? [area.value] : [], models: namesIn(models), judges: namesIn(judges), repeats: Number(repeats.value), skip_invalid: skipInvalid.checked,
       results: results.value.trim() || `${set.value}-${now}`,
       limits: { concurrency: Number(concurrency.value), budget_usd: Number(dollars.value), budget_tokens: Number(tokens.value) },
     }));
@@ -60,7 +64,8 @@ function sweepForm(sets, model) {
     h("div", "columns", field("Tasks", set, sets.length === 1 && "Set DOCKET_LAB_TASKS to offer the whole benchmark."), field("Area", area)),
     h("div", "columns", field("Models", models, "Put a space between names."), field("Judges", judges)),
     h("div", "columns three", field("Repeats", repeats), field("Budget in US dollars", dollars), field("Budget in tokens", tokens)),
-    fold("More options", h("div", "columns", field("Results folder", results), field("Model calls at once", concurrency))),
+    fold("More options", h("div", "columns", field("Results folder", results), field("Model calls at once", concurrency)),
+      h("label", "check", skipInvalid, "Leave out tasks that are not valid (--skip-invalid)")),
     scope);
   set.addEventListener("input", listAreas);
   element.addEventListener("input", describe);

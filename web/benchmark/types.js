@@ -56,6 +56,7 @@
  * @property {Entry[] | null} transcript
  * @property {string[] | null} problems
  */
+/** @typedef {{runs: {name: string, task: string, model: string, repeat?: number, error?: string}[], warnings: string[]}} Standing */
 /** @typedef {{name: string, jobs: string[]}} Folder */
 
 export {};

@@ -37,8 +37,8 @@ export async function acceptanceScreen({ signal }) {
 const shareColumns = [
   ["Share accepted", (share) => h("div", "progress", shareBar(share), percent(share.accepted / share.proposed))],
   ["Proposed", (share) => number(share.proposed), "numeric"],
-  ["Accepted", (share) => number(share.accepted), "numeric"],
-  ["Rejected", (share) => number(share.rejected), "numeric"],
+  ["Accepted", (share) => number(share.accepted), "numeric spare"],
+  ["Rejected", (share) => number(share.rejected), "numeric spare"],
 ];
 
 /** @param {Share} share */

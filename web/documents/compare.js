@@ -1,13 +1,14 @@
-import { button, form, notices, section } from "../app/controls.js";
+import { button, confirmFirst, form, notices, section } from "../app/controls.js";
 import { filePicker } from "../app/files.js";
 import { go, redraw } from "../app/screen.js";
+import { table } from "../app/table.js";
 import { get, post, send, url } from "../shared/api.js";
 import { field, h } from "../shared/dom.js";
-import { plural, when } from "../shared/format.js";
+import { plural, sentence, when } from "../shared/format.js";
 import { reviewDesk } from "./desk.js";
 import { documentsPage } from "./start.js";
 
-/** @import { Review } from "./types.js" */
+/** @import { Change, Review } from "./types.js" */
 
 /** @param {Review} review */
 const address = (review) => url`#/documents/reviews/${review.id}`;
@@ -46,10 +47,12 @@ function reviewForm() {
 
 /** @param {Review} review */
 function listed(review) {
+  const remove = () => confirmFirst("Remove this review?", "Remove", () => send("DELETE", url`/api/v1/reviews/${review.id}`).then(redraw),
+    h("p", {}, `Your decisions on “${review.file.name}” go for good.`));
   return h("li", {},
     h("div", {}, h("a", { class: "title", href: address(review) }, review.file.name),
       h("small", {}, `${plural(Object.keys(review.decisions).length, "change")} · ${when(review.created)}`)),
-    button("Remove", () => send("DELETE", url`/api/v1/reviews/${review.id}`).then(redraw), "plain small"));
+    button("Remove", remove, "plain small"));
 }
 
 /**
@@ -59,5 +62,17 @@ function listed(review) {
 export async function reviewScreen({ id, signal }) {
   /** @type {Review} */
   const review = await get(url`/api/v1/reviews/${id}`, signal);
-  return reviewDesk(review, signal).frame(h("div", "stack", notices(review.notes)));
+  const desk = reviewDesk(review, signal);
+  const { changes } = review.document;
+  /** @param {Change} change */
+  const entry = ({ id, kind, author }) => [
+    h("button", { class: "link words", onclick: () => desk.showChange(id) }, desk.wordsOf(id) || sentence(kind)),
+    h("small", {}, review.summary ? sentence(kind) : `${sentence(kind)} by ${author || "an unknown author"}`),
+  ];
+  return desk.frame(
+    h("div", "stack",
+      review.summary && h("p", "request", review.summary),
+      changes.length === 0 && notices([review.summary ? "No such change was found." : "This file has no tracked changes."], "pass"),
+      notices(review.notes)),
+    changes.length > 0 && h("section", "index", table("List of changes", changes, [[plural(changes.length, "change"), entry]])));
 }

@@ -1,5 +1,5 @@
 import { toast } from "../app/controls.js";
-import { post, url } from "../shared/api.js";
+import { get, post, url } from "../shared/api.js";
 
 /** @import { StoredFile } from "../shared/api.js" */
 /** @import { Decision, Review, Share } from "./types.js" */
@@ -36,13 +36,40 @@ export class Decisions {
    */
   make(changes, decision) {
     const decisions = Object.fromEntries(changes.map((change) => [change, decision]));
+    this.#inTurn(async () => {
+      await post(url`/api/v1/reviews/${this.#review.id}/decisions`, { decisions });
+      Object.assign(this.#saved, decisions);
+    }).catch((error) => {
+      this.#show(Object.fromEntries(changes.filter((change) => this.of(change) === decision).map((change) => [change, this.#saved[change]])));
+      toast(`That decision was not saved. ${error.message}`);
+    });
     this.#show(decisions);
-    this.#saving = this.#saving.then(() => post(url`/api/v1/reviews/${this.#review.id}/decisions`, { decisions })).then(
-      () => Object.assign(this.#saved, decisions),
-      (error) => {
-        this.#show(Object.fromEntries(changes.filter((change) => this.of(change) === decision).map((change) => [change, this.#saved[change]])));
-        toast(`That decision was not saved. ${error.message}`);
-      });
+  }
+
+  /** Shows what has been decided in another tab, or by a colleague. */
+  catchUp() {
+    return this.#inTurn(() => this.#fetch());
+  }
+
+  async #fetch() {
+    /** @type {Review} */
+    const { file, decisions } = await get(url`/api/v1/reviews/${this.#review.id}/decisions`);
+    if (file.ref !== this.#review.file.ref) throw new Error("The job has made a newer redline. Reload the page to see it.");
+    const isBeingSaved = (/** @type {string} */ change) => this.of(change) !== this.#saved[change];
+    const theirs = Object.entries(decisions).filter(([change, decision]) => decision !== this.of(change) && !isBeingSaved(change));
+    this.#saved = decisions;
+    if (theirs.length > 0) this.#show(Object.fromEntries(theirs));
+  }
+
+  /**
+   * Runs a request once those before it have ended.
+   * @template Result
+   * @param {() => Promise<Result>} request
+   */
+  #inTurn(request) {
+    const result = this.#saving.then(request);
+    this.#saving = result.catch(() => {});
+    return result;
   }
 
   /** @param {Record<string, Decision>} decisions */
@@ -66,12 +93,27 @@ export class Decisions {
   }
 
   /**
-   * The file that the decisions lead to, once all are saved.
+   * The list numbers that rejections have moved, by paragraph.
+   * @returns {Promise<Record<string, string>>}
+   */
+  async markers() {
+    await this.#saving;
+    return get(url`/api/v1/reviews/${this.#review.id}/markers`);
+  }
+
+  /**
+   * The file that the decisions on the screen lead to, and never one that others lead to.
    * @param {boolean} clean
    */
-  async copy(clean) {
-    await this.#saving;
-    return copyOf(this.#review.id, clean);
+  copy(clean) {
+    const seen = Object.entries(this.#review.decisions);
+    return this.#inTurn(async () => {
+      await this.#fetch();
+      if (seen.some(([change, decision]) => decision !== this.#saved[change])) {
+        throw new Error("Some decisions were changed elsewhere, or were not saved. The page now shows them as they stand: check them, and try again.");
+      }
+      return copyOf(this.#review.id, clean);
+    });
   }
 }
 

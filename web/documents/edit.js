@@ -1,6 +1,7 @@
 // An edit job: at work, stopped, or ready to review.
 
 import { form, notices, page } from "../app/controls.js";
+import { Draft } from "../app/draft.js";
 import { hasEnded, jobControls, jobPanel, openJob, spending } from "../app/job.js";
 import { redraw } from "../app/screen.js";
 import { get, post, url } from "../shared/api.js";
@@ -45,7 +46,7 @@ export async function editScreen({ id, query, signal, model }) {
     edited?.error && failure(edited.error),
     h("div", "row", h("small", {}, spending(job)), jobControls(job, redraw)));
   const others = result.documents.length > 1 && documentList(job, result, index);
-  if (!edited || !fileOf(edited)) return page(title, null, h("div", "card stack", others, summary));
+  if (!edited || !fileOf(edited)) return page(edited?.name ?? title, null, h("div", others ? "columns aside" : {}, h("div", "card", summary), others && h("div", "card", others)));
 
   const desk = reviewDesk(await get(url`/api/v1/reviews/${id}:${index}`, signal), signal);
   /** @param {number} i */
@@ -83,7 +84,8 @@ function documentList(job, result, current) {
  * @param {AbortSignal} signal
  */
 function followUp(job, { author, party }, result, copy, text, signal) {
-  const request = h("textarea", { rows: 2, required: true, placeholder: "Ask about it, or ask for another change" });
+  const draft = new Draft(job.id);
+  const request = draft.keep("request", h("textarea", { rows: 2, required: true, placeholder: "Ask about it, or ask for another change" }));
   const about = h("div");
   let selection = "";
   document.addEventListener("selectionchange", () => {
@@ -99,6 +101,7 @@ function followUp(job, { author, party }, result, copy, text, signal) {
     const decided = copies.some(({ edited, ref }) => ref !== fileOf(edited)?.ref);
     const documents = decided ? copies.map(({ edited, ref }) => ({ name: edited.name, ref })) : [];
     openJob(await post("/api/v1/edits", { continue: job.id, request: request.value, selection, documents, author, party }));
+    draft.discard();
   }
   return h("section", "follow-up", form("Send", send, field("Follow-up", request), about));
 }

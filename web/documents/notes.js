@@ -4,7 +4,7 @@ import { h } from "../shared/dom.js";
 import { sentence, when } from "../shared/format.js";
 
 /** @import { Marked } from "./paper.js" */
-/** @import { Change, Comment, Decision } from "./types.js" */
+/** @import { Change, Comment, Decision, Span } from "./types.js" */
 
 /**
  * @param {Change} change
@@ -29,25 +29,49 @@ export function changeCard(change, marked, colour, decide) {
       element.dataset.decision = decision;
       accept.ariaPressed = String(decision === "accepted");
       reject.ariaPressed = String(decision === "rejected");
-      for (const { element, effect } of marked) {
-        const gone = effect === (decision === "accepted" ? "remove" : "add");
-        element.dataset.outcome = decision && (gone ? "gone" : "kept");
-      }
     },
   };
 }
 
 /**
- * The start of what a change removes and adds, to fill one line.
+ * The start of what a change removes and adds, or else how it formats its words.
  * @param {Marked[]} marked
  */
-function wordsOf(marked) {
-  const pieces = marked.filter(({ effect, text }) => effect !== "format" && text).slice(0, 6);
-  return pieces.some(({ text }) => text?.trim()) && pieces.map(({ element, effect, text = "" }, i) => {
-    const [before, last] = [element.previousSibling, pieces[i - 1]?.element];
-    const gap = before?.previousSibling === last && Number(before?.textContent?.length) < 8 ? before?.textContent : " … ";
-    return [last && before !== last && gap, h(effect === "add" ? "ins" : "del", {}, text.length > 22 && i < pieces.length - 1 ? `${text.slice(0, 20)}…` : text.slice(0, 60))];
-  });
+export function wordsOf(marked) {
+  const [mostPieces, longestPiece] = [8, 70];
+  const pieces = marked.filter(({ effect, span }) => effect !== "format" && span).slice(0, mostPieces);
+  if (!pieces.some(({ span }) => span?.text.trim())) return formattingOf(marked.find(({ span }) => span?.look_before !== undefined)?.span);
+  return pieces.map(({ element, effect, span }, i) => [
+    i > 0 && between(pieces[i - 1].element, element),
+    h(effect === "add" ? "ins" : "del", {}, shortened(span?.text ?? "", pieces.length > 1 ? longestPiece / 2 : longestPiece)),
+  ]);
+}
+
+/**
+ * The unchanged text between two marked pieces if it is only a few characters, and otherwise an ellipsis.
+ * @param {Element} first
+ * @param {Element} second
+ */
+function between(first, second) {
+  const gap = first.nextSibling;
+  if (gap === second) return "";
+  return gap?.nextSibling === second && Number(gap.textContent?.length) < 12 ? gap.textContent : " … ";
+}
+
+/**
+ * @param {string} text
+ * @param {number} most
+ */
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most).replace(/\s+\S*$/, "")}…` : text);
+
+/**
+ * Such as "Bold, not italic: Fees". It is empty for formatting that the page does not show.
+ * @param {Span} [span]
+ */
+function formattingOf(span) {
+  const [before, after] = [span?.look_before, span?.look].map((look) => (look ? look.split(" ") : []));
+  const changed = [...after.filter((each) => !before.includes(each)), ...before.filter((each) => !after.includes(each)).map((each) => `not ${each}`)];
+  return span && changed.length > 0 ? `${sentence(changed.join(", "))}: ${shortened(span.text, 50)}` : "";
 }
 
 /**

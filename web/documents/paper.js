@@ -1,19 +1,26 @@
 // Draws a document as a sheet of paper, with room in the margin beside each passage.
 
-import { h } from "../shared/dom.js";
+import { fill, h } from "../shared/dom.js";
+import { onPaper, pageWidth } from "./pictures.js";
 
-/** @import { Block, Galley, Mark, Row, Span, Table } from "./types.js" */
+/** @import { Block, Decision, Galley, Layout, Mark, Picture, Row, Span, Table } from "./types.js" */
 
 /**
  * A paragraph, or some rows of a table, and what belongs in its margin.
  * @typedef {{content: HTMLElement, characters: number, changes: string[], comments: string[]}} Passage
  */
-/** @typedef {{element: HTMLElement, effect: Mark["effect"], text?: string}} Marked */
+/**
+ * Something that a change marks.
+ * @typedef {object} Marked
+ * @property {HTMLElement} element
+ * @property {Mark["effect"]} effect
+ * @property {Span} [span] Its words, if it is words.
+ * @property {(rejected: boolean) => void} [reformat] Shows the formatting from before a change of it, or from after.
+ */
 
 const tags = /** @type {const} */ ({ add: "ins", remove: "del", format: "span" });
-const twipsPerEm = 240;
-/** The width of the text on a page of A4 or Letter, in twips. */
-const pageWidth = 9200;
+/** Contracts give whole clauses a heading's style. One that has this many characters is not a heading. */
+const longestHeading = 120;
 
 export class Paper {
   /** @type {Passage[]} */
@@ -22,9 +29,14 @@ export class Paper {
   marked = new Map();
   /** @type {Map<string, HTMLElement>} */
   paragraphs = new Map();
+  /** @type {Set<string>} The changes to whole paragraphs, rows and cells, which can move list numbers. */
+  structural = new Set();
 
   #size;
   #colourOf;
+  #drawPicture;
+  /** @type {Map<string, {element: HTMLElement, text: string}>} List numbers with every change accepted, by paragraph. */
+  #markers = new Map();
   /** @type {Map<string | undefined, {change?: string, comment?: string}[]>} What is not in a margin yet, by paragraph. */
   #waiting = new Map();
   #next = emptyPassage();
@@ -32,8 +44,10 @@ export class Paper {
   /**
    * @param {Galley} galley
    * @param {(change: string) => string} colourOf
+   * @param {(picture: Picture, label: string) => HTMLElement} drawPicture
    */
-  constructor(galley, colourOf) {
+  constructor(galley, colourOf, drawPicture) {
+    this.#drawPicture = drawPicture;
     this.#size = galley.size;
     this.#colourOf = colourOf;
     for (const { id, paragraph } of galley.changes) listAt(this.#waiting, paragraph).push({ change: id });
@@ -46,6 +60,27 @@ export class Paper {
     if (this.#waiting.size > 0) {
       for (const paragraph of this.#waiting.keys()) this.#claim(paragraph);
       this.#close(h("p", "part", "Elsewhere in the file"));
+    }
+  }
+
+  /**
+   * Shows the text as a decision leaves it.
+   * @param {string} change
+   * @param {Decision} decision
+   */
+  show(change, decision) {
+    for (const { element, effect, reformat } of this.marked.get(change) ?? []) {
+      const gone = effect === (decision === "accepted" ? "remove" : "add");
+      element.dataset.outcome = decision && (gone ? "gone" : "kept");
+      if (effect === "format") reformat?.(decision === "rejected");
+    }
+  }
+
+  /** @param {Record<string, string>} moved List numbers by paragraph. The rest go back to what they were. */
+  renumber(moved) {
+    for (const [id, { element, text }] of this.#markers) {
+      const now = moved[id] ?? text;
+      if (element.textContent !== now) element.textContent = now;
     }
   }
 
@@ -116,40 +151,51 @@ export class Paper {
    * @returns {HTMLElement}
    */
   #paragraph(block, width) {
-    const { id = "", marker, heading, spans = [], marks = [], boxes } = block;
-    const indent = Math.min(Math.max(block.indent ?? 0, 0), width / 2);
-    const firstLine = Math.min(Math.max(block.first_line ?? 0, -indent), width / 2);
+    const { id = "", marker = "", heading, spans = [], marks = [], boxes } = block;
     const scale = Math.min(Math.max((block.size ?? this.#size) / this.#size, 0.85), 1.8);
-    /** @param {number} twips */
-    const length = (twips) => `calc(${twips / twipsPerEm} * var(--em))`;
-    const isHeading = !!heading && spans.length > 0 && spans.reduce((sum, span) => sum + span.text.length, 0) < 120;
+    const isHeading = !!heading && spans.length > 0 && spans.reduce((sum, span) => sum + span.text.length, 0) < longestHeading;
     this.#claim(id);
+    for (const { change } of marks) this.structural.add(change);
     const element = h("p", {
       class: spans.length + marks.length === 0 && !marker && "blank", role: isHeading && "heading", "aria-level": isHeading && Math.min(heading + 1, 6), dir: "auto",
-      style: { "padding-inline-start": indent ? length(indent) : null, "text-indent": firstLine ? length(firstLine) : null, "text-align": block.align, "font-size": scale === 1 ? null : `${scale}em` },
-    },
-    marker && this.#wrap(marks.filter(({ effect }) => effect !== "format"),
-      h("span", { class: isHeading && spans[0].look?.includes("bold") ? "marker bold" : "marker", style: { "min-width": firstLine < 0 ? length(-firstLine) : null } }, marker)),
-    spans.map((span) => this.#span(span)),
-    marks.length > 0 && this.#wrap(marks, h("span", { class: "pilcrow", "aria-hidden": "true" })));
+      style: { "font-size": scale === 1 ? null : `${scale}em` },
+    });
+    /** @param {boolean} rejected */
+    const reformat = (rejected) => layOut(element, (rejected && block.layout_before) || block, width);
+    reformat(false);
+    // Rejecting a change can give a paragraph a number that it does not have.
+    const number = (marker || marks.length > 0) && h("span", isHeading && spans[0].look?.includes("bold") ? "marker bold" : "marker", marker);
+    if (number) this.#markers.set(id, { element: number, text: marker });
+    fill(element,
+      number && this.#wrap(marks.filter(({ effect }) => effect !== "format"), number),
+      spans.map((span) => this.#span(span)),
+      marks.length > 0 && this.#wrap(marks, h("span", { class: "pilcrow", "aria-hidden": "true" }), { reformat }));
     this.paragraphs.set(id, element);
     return boxes ? h("div", {}, element, boxes.map((box) => h("div", "box", this.#blocks(box, width)))) : element;
   }
 
   /** @param {Span} span */
-  #span({ text, look, marks = [], comments }) {
+  #span(span) {
+    const { text, look = "", look_before: before, picture, marks = [], comments } = span;
     this.#next.characters += text.length;
-    const classes = [look, comments && "commented"].filter(Boolean).join(" ");
-    return this.#wrap(marks, classes ? h("span", classes, text) : text, text);
+    if (picture) return this.#wrap(marks, this.#drawPicture(picture, text), { span });
+    if (!look && !comments && before === undefined) return this.#wrap(marks, text, { span });
+    const element = h("span", {}, text);
+    /** @param {boolean} rejected */
+    const reformat = (rejected) => {
+      element.className = `${rejected ? before ?? look : look}${comments ? " commented" : ""}`;
+    };
+    reformat(false);
+    return this.#wrap(marks, element, { span, reformat });
   }
 
   /**
    * @param {Mark[]} marks The outermost first.
    * @param {HTMLElement | string} content
-   * @param {string} [text] The words that are marked, if any.
+   * @param {Partial<Marked>} [about]
    */
-  #wrap(marks, content, text) {
-    return marks.reduceRight((inner, mark) => this.#register(mark, h(tags[mark.effect], {}, inner), text), content);
+  #wrap(marks, content, about) {
+    return marks.reduceRight((inner, mark) => this.#register(mark, h(tags[mark.effect], {}, inner), about), content);
   }
 
   /**
@@ -158,21 +204,38 @@ export class Paper {
    * @param {HTMLElement} element
    */
   #tint(marks, element) {
-    for (const mark of marks ?? []) this.#register(mark, element);
+    for (const mark of marks ?? []) {
+      this.#register(mark, element);
+      this.structural.add(mark.change);
+    }
     return element;
   }
 
   /**
    * @param {Mark} mark
    * @param {HTMLElement} element
-   * @param {string} [text]
+   * @param {Partial<Marked>} [about]
    */
-  #register({ change, effect }, element, text) {
+  #register({ change, effect }, element, about) {
     element.dataset.change = change;
     element.classList.add(effect, this.#colourOf(change));
-    listAt(this.marked, change).push({ element, effect, text });
+    listAt(this.marked, change).push({ ...about, element, effect });
     return element;
   }
+}
+
+/**
+ * @param {HTMLElement} paragraph
+ * @param {Layout} layout
+ * @param {number} width In twips. No indent may take more than half of it.
+ */
+function layOut({ style }, layout, width) {
+  const indent = Math.min(Math.max(layout.indent ?? 0, 0), width / 2);
+  const firstLine = Math.min(Math.max(layout.first_line ?? 0, -indent), width / 2);
+  style.textAlign = layout.align ?? "";
+  style.paddingInlineStart = indent ? onPaper(indent) : "";
+  style.textIndent = firstLine ? onPaper(firstLine) : "";
+  style.setProperty("--hanging", firstLine < 0 ? onPaper(-firstLine) : "");
 }
 
 /** @returns {Omit<Passage, "content">} */
@@ -187,27 +250,4 @@ function listAt(map, key) {
   const list = map.get(key) ?? [];
   map.set(key, list);
   return list;
-}
-
-/**
- * Lays passages out in groups that the browser skips while they are off the
- * screen, which is what keeps a long contract quick. A group ends, where it can,
- * away from notes, since a note that hangs below its group would leave a gap in the text.
- * @param {Passage[]} passages
- * @param {(passage: Passage) => HTMLElement[]} notesOf
- */
-export function sheet(passages, notesOf) {
-  const [usual, most, clearOfNotes, charactersPerLine, lineHeight] = [30, 80, 8, 85, 24];
-  const element = h("article", { class: "sheet", "aria-label": "Document" });
-  let [group, height, sinceNote] = [h("div"), 0, 0];
-  for (const passage of passages) {
-    if (group.childElementCount >= (sinceNote >= clearOfNotes ? usual : most)) [group, height] = [h("div"), 0];
-    const notes = notesOf(passage);
-    sinceNote = notes.length > 0 ? 0 : sinceNote + 1;
-    height += (Math.ceil(passage.characters / charactersPerLine) + 0.4) * lineHeight;
-    group.append(notes.length > 0 ? h("div", "annotated", h("div", "wait"), h("div", "margin", notes), passage.content) : passage.content);
-    group.style.setProperty("contain-intrinsic-height", `auto ${Math.round(height)}px`);
-    if (!group.parentNode) element.append(group);
-  }
-  return element;
 }

@@ -2,7 +2,7 @@
 
 import { button, fold, saveFile } from "../app/controls.js";
 import { fill, h } from "../shared/dom.js";
-import { percent, sentence } from "../shared/format.js";
+import { percent, sentence, worded } from "../shared/format.js";
 import { prose } from "../shared/prose.js";
 import { shareBar } from "./acceptance.js";
 
@@ -95,8 +95,11 @@ function conflictItem(conflict, desk) {
   return h("li", {},
     h("div", "finding", placeLink(conflict, desk), conflict.settled ? h("span", "badge pass", "Settled") : h("span", "badge warn", "Left for you")),
     h("blockquote", {}, conflict.base),
-    conflict.sides.map((side) => [h("h3", {}, side.sub_agent), h("blockquote", {}, side.text), side.reason && h("p", {}, side.reason)]),
-    conflict.note && h("p", {}, conflict.note));
+    conflict.sides.map((side) => h("div", "proposal",
+      h("small", {}, h("strong", {}, side.sub_agent), " proposed"),
+      h("blockquote", {}, side.text),
+      side.reason && h("p", {}, side.reason),
+      side.comments?.map((comment) => h("small", {}, `Its comment, left out: ${comment}`)))));
 }
 
 /**
@@ -117,7 +120,7 @@ function markupItem(markup, desk) {
 function rulingItem(edit, desk) {
   return h("li", {},
     h("h3", {}, rulings[edit.kind]),
-    edit.detail && h("blockquote", {}, edit.detail),
+    edit.detail && h("blockquote", {}, worded(edit.detail)),
     edit.reason && h("p", {}, edit.reason),
     h("div", "row", placeLink(edit, desk)));
 }

@@ -1,9 +1,11 @@
-import { fold, form, page, words } from "../app/controls.js";
+import { addressesIn, fold, form, page } from "../app/controls.js";
+import { Draft } from "../app/draft.js";
 import { filePicker, samplesIn } from "../app/files.js";
 import { needsModel, openJob } from "../app/job.js";
 import { recentJobs } from "../app/jobs.js";
 import { get, post } from "../shared/api.js";
 import { field, h } from "../shared/dom.js";
+import { forThisBrowser } from "../shared/storage.js";
 
 /** @import { Child } from "../shared/dom.js" */
 
@@ -34,35 +36,35 @@ export async function documentsScreen({ model, signal }) {
  * @param {string[]} playbooks
  */
 function editForm(contracts, playbooks) {
-  const documents = filePicker("Word documents", { accept: ".docx", multiple: true, samples: contracts, hint: "Drop one or several here, or choose them. With none, Docket drafts a new one." });
-  const playbook = filePicker("Playbook", { accept: ".yaml,.yml", slim: true, samples: playbooks, hint: "Your rules, as YAML" });
-  const sources = filePicker("Sources", { multiple: true, slim: true, hint: "Term sheets, emails, price lists" });
-  const template = filePicker("Template for a new draft", { accept: ".docx", slim: true });
-  const request = h("textarea", { rows: 3, placeholder: "We act for the customer. Make the liability cap mutual, and give us 45 days to pay." });
-  const party = h("input", { placeholder: "Customer" });
-  const author = h("input", { placeholder: "Docket", value: localStorage.getItem("docket.author") });
-  const urls = h("input", { placeholder: "https://…" });
-  const vault = h("input", { type: "checkbox", checked: true });
+  const draft = new Draft("edit");
+  const documents = filePicker("Word documents", { accept: ".docx", multiple: true, samples: contracts, draft, hint: "Drop one or several here, or choose them. With none, Docket drafts a new one." });
+  const playbook = filePicker("Playbook", { accept: ".yaml,.yml", slim: true, samples: playbooks, draft, hint: "Your rules, as YAML" });
+  const sources = filePicker("Sources", { multiple: true, slim: true, draft, hint: "Term sheets, emails, price lists" });
+  const template = filePicker("Template for a new draft", { accept: ".docx", slim: true, draft });
+  const request = draft.keep("request", h("textarea", { rows: 3, placeholder: "We act for the customer. Make the liability cap mutual, and give us 45 days to pay." }));
+  const party = draft.keep("party", h("input", { placeholder: "Customer" }));
+  const author = h("input", { placeholder: "Docket", value: forThisBrowser.get("author"), oninput: () => forThisBrowser.set("author", author.value) });
+  const urls = draft.keep("urls", h("input", { placeholder: "https://…" }));
+  const vault = draft.keep("vault", h("input", { type: "checkbox", checked: true }));
+  const options = fold("More options",
+    h("div", "columns", field("We act for", party), field("Name on the changes", author)),
+    field("Web pages as sources", urls, "Put a space between addresses."),
+    template.element,
+    h("label", "check", vault, "Let the agent search the vault"));
+  // Nothing that the draft brought back may be sent unseen.
+  options.open = Boolean(party.value || urls.value || !vault.checked || !template.isEmpty());
 
   async function start() {
-    localStorage.setItem("docket.author", author.value);
     const body = {
       documents: await documents.files(), request: request.value.trim(), playbook: (await playbook.files())[0],
-      sources: await sources.files(), urls: words(urls), no_vault: !vault.checked,
+      sources: await sources.files(), urls: addressesIn(urls), no_vault: !vault.checked,
       party: party.value.trim(), author: author.value.trim(), template: (await template.files())[0],
     };
     if (!body.request && !body.playbook) throw new Error("Type a request, or pick a playbook.");
     openJob(await post("/api/v1/edits", body));
+    draft.discard();
   }
-  return form("Start", start,
-    documents.element,
-    field("Request", request),
-    h("div", "columns", playbook.element, sources.element),
-    fold("More options",
-      h("div", "columns", field("We act for", party), field("Name on the changes", author)),
-      field("Web pages as sources", urls, "Put a space between addresses."),
-      template.element,
-      h("label", "check", vault, "Let the agent search the vault")));
+  return form("Start", start, documents.element, field("Request", request), h("div", "columns", playbook.element, sources.element), options);
 }
 
 function howItWorks() {

@@ -3,7 +3,9 @@
 /** @import { StoredFile } from "../shared/api.js" */
 
 /** @typedef {{change: string, effect: "add" | "remove" | "format"}} Mark */
-/** @typedef {{text: string, look?: string, marks?: Mark[], comments?: string[]}} Span */
+/** @typedef {{part: string, width?: number, height?: number, description?: string}} Picture */
+/** @typedef {{align?: string, indent?: number, first_line?: number}} Layout */
+/** @typedef {{text: string, look?: string, look_before?: string, picture?: Picture, marks?: Mark[], comments?: string[]}} Span */
 /**
  * A paragraph, or else a table.
  * @typedef {object} Block
@@ -14,6 +16,7 @@
  * @property {string} [align]
  * @property {number} [indent]
  * @property {number} [first_line]
+ * @property {Layout} [layout_before]
  * @property {number} [size]
  * @property {Span[]} [spans]
  * @property {Mark[]} [marks]
@@ -32,6 +35,7 @@
  * @property {string} id
  * @property {StoredFile} file
  * @property {string} created
+ * @property {string} [summary]
  * @property {string[]} [notes]
  * @property {string} [author]
  * @property {Record<string, Decision>} decisions
@@ -44,7 +48,7 @@
 /** @typedef {{rule: string, title?: string, status: string, position?: string, clause?: string, paragraph?: string, quote?: string, note?: string}} RuleReport */
 /** @typedef {{kind: string, author: string, text: string, paragraph?: string, clause?: string}} Markup */
 /** @typedef {{kind: string, paragraph: string, clause?: string, before: string, detail?: string, reason?: string}} Edit */
-/** @typedef {{paragraph: string, clause?: string, base: string, settled: boolean, note?: string, sides: {sub_agent: string, text: string, reason?: string}[]}} Conflict */
+/** @typedef {{paragraph: string, clause?: string, base: string, settled: boolean, sides: {sub_agent: string, text: string, reason?: string, comments?: string[]}[]}} Conflict */
 /**
  * @typedef {object} EditedDocument
  * @property {string} name

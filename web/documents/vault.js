@@ -1,4 +1,4 @@
-import { button, confirmFirst, empty, form, saveFile, section, words } from "../app/controls.js";
+import { addressesIn, button, confirmFirst, empty, form, saveFile, section } from "../app/controls.js";
 import { filePicker } from "../app/files.js";
 import { get, post, send, url } from "../shared/api.js";
 import { field, fill, h } from "../shared/dom.js";
@@ -40,7 +40,7 @@ function addForm(changed) {
   const urls = h("input", { placeholder: "https://…" });
   const replace = h("input", { type: "checkbox" });
   return form("Add", async () => {
-    const sources = [...(await picker.files()).map((file) => ({ file })), ...words(urls).map((url) => ({ url }))];
+    const sources = [...(await picker.files()).map((file) => ({ file })), ...addressesIn(urls).map((url) => ({ url }))];
     if (sources.length === 0) throw new Error("Choose a file, or give an address.");
     /** @type {string[]} */
     const problems = [];

@@ -1,6 +1,7 @@
 // A pricing job: its answer, and the plan and results behind it.
 
 import { fold, form, notices, page, section } from "../app/controls.js";
+import { Draft } from "../app/draft.js";
 import { jobControls, jobPanel, openJob, spending } from "../app/job.js";
 import { redraw } from "../app/screen.js";
 import { scroller } from "../app/table.js";
@@ -45,8 +46,12 @@ export async function answerScreen({ id, signal, model }) {
 
 /** @param {string} job */
 function followUp(job) {
-  const question = h("textarea", { rows: 3, required: true, placeholder: "And if we paid by the year?" });
-  return form("Ask", async () => openJob(await post("/api/v1/pricing/ask", { question: question.value, continue: job })), field("Follow-up", question));
+  const draft = new Draft(job);
+  const question = draft.keep("question", h("textarea", { rows: 3, required: true, placeholder: "And if we paid by the year?" }));
+  return form("Ask", async () => {
+    openJob(await post("/api/v1/pricing/ask", { question: question.value, continue: job }));
+    draft.discard();
+  }, field("Follow-up", question));
 }
 
 /** @type {Record<string, [title: string, view: (payload: any) => Child] | undefined>} */

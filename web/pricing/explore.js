@@ -27,7 +27,7 @@ export async function exploreScreen({ query, signal }) {
     post("/api/v1/pricing/table", { pricing: { file } }, signal).then((table) => ({ file, table }), (error) => error)));
   const pricing = read[index];
   const validation = { Validation: () => findingsView(files[index], signal) };
-  const others = files.length > 1 && h("nav", { class: "switch", "aria-label": "Pricings" },
+  const others = files.length > 1 && h("nav", { class: "switch beside", "aria-label": "Pricings" },
     files.map(({ name }, i) => h("a", { href: `${exploreAddress(files)}&show=${i}`, "aria-current": i === index && "page" }, name)));
   if (pricing instanceof Error) return page(files[index].name, null, others, failure(pricing), tabs(validation, query));
 

@@ -1,4 +1,4 @@
-import { button, notices, saveFile } from "../app/controls.js";
+import { button, goTo, notices, saveFile } from "../app/controls.js";
 import { scroller } from "../app/table.js";
 import { getBlob, post, url } from "../shared/api.js";
 import { h } from "../shared/dom.js";
@@ -33,7 +33,7 @@ export async function findingsView(file, signal) {
       notices(notes, ""),
       h("ul", "findings", all.map((finding) => h("li", {},
         h("div", "finding",
-          h("button", { class: "link", onclick: () => lineOf(finding).scrollIntoView({ block: "center" }) }, `Line ${finding.line}`),
+          h("button", { class: "link", onclick: () => goTo(lineOf(finding)) }, `Line ${finding.line}`),
           h("span", finding.severity === "error" ? "badge fail" : "badge warn", finding.severity)),
         finding.message))),
       h("div", "row", button("Download the file", () => saveFile(file)))),

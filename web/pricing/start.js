@@ -1,4 +1,5 @@
-import { button, form, page, section, words } from "../app/controls.js";
+import { addressesIn, button, form, page, section } from "../app/controls.js";
+import { Draft } from "../app/draft.js";
 import { filePicker, samplesIn } from "../app/files.js";
 import { needsModel, openJob } from "../app/job.js";
 import { recentJobs } from "../app/jobs.js";
@@ -25,12 +26,14 @@ export async function pricingScreen({ model, signal }) {
 
 /** @param {string[]} samples */
 function askForm(samples) {
-  const picker = filePicker("Pricing files", { accept: ".yml,.yaml", multiple: true, samples, hint: "Drop Pricing2Yaml files here, one for each product, or choose them" });
-  const urls = h("input", { placeholder: "https://example.com/pricing" });
-  const question = h("textarea", { rows: 3, required: true, placeholder: "What is the cheapest way to get single sign-on and 300 GB for 20 people?" });
+  const draft = new Draft("pricing");
+  const picker = filePicker("Pricing files", { accept: ".yml,.yaml", multiple: true, samples, draft, hint: "Drop Pricing2Yaml files here, one for each product, or choose them" });
+  const urls = draft.keep("urls", h("input", { placeholder: "https://example.com/pricing" }));
+  const question = draft.keep("question", h("textarea", { rows: 3, required: true, placeholder: "What is the cheapest way to get single sign-on and 300 GB for 20 people?" }));
   const element = form("Ask", async () => {
-    const pricings = [...(await picker.files()).map((file) => ({ file })), ...words(urls).map((url) => ({ url }))];
+    const pricings = [...(await picker.files()).map((file) => ({ file })), ...addressesIn(urls).map((url) => ({ url }))];
     openJob(await post("/api/v1/pricing/ask", { question: question.value, pricings }));
+    draft.discard();
   }, picker.element, field("Pricing pages", urls, "Put a space between addresses."), field("Question", question));
   element.lastElementChild?.append(button("Explore without a model", async () => {
     const files = await picker.files();

@@ -1,5 +1,7 @@
 // Builds elements. A string always becomes a text node, so no input can become markup.
 
+import { worded } from "./format.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | readonly unknown[]} Child Arrays nest; false, null and undefined add nothing. */
 /**
@@ -89,5 +91,5 @@ export function field(label, control, hint) {
  * @param {unknown} error
  */
 export function failure(error) {
-  return h("p", { class: "notice fail", role: "alert" }, error instanceof Error ? error.message : String(error));
+  return h("p", { class: "notice fail", role: "alert" }, worded(error instanceof Error ? error.message : String(error)));
 }

@@ -60,3 +60,9 @@ export const sentence = (name) => capitalised(name.replaceAll("_", " "));
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * A message from the server as a sentence. One that starts with a name, such as a file's, keeps its case.
+ * @param {string} message
+ */
+export const worded = (message) => (/^[a-z]+[ ,]/.test(message) ? capitalised(message) : message);

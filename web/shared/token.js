@@ -1,12 +1,11 @@
 // The server's token. It is kept for the tab only, and never goes into a URL.
 
 import { failure, field, h } from "./dom.js";
-
-const key = "docket.token";
+import { forThisTab } from "./storage.js";
 
 /** @returns {Record<string, string>} */
 export function authorization() {
-  const token = sessionStorage.getItem(key);
+  const token = forThisTab.get("token");
   return token ? { Authorization: `Bearer ${token}` } : {};
 }
 
@@ -17,13 +16,11 @@ let asking;
 export function askForToken() {
   asking ??= new Promise((resolve) => {
     const input = h("input", { type: "password", required: true, autocomplete: "off", pattern: "[ -~]+" });
-    const submit = () => {
-      sessionStorage.setItem(key, input.value.trim());
-    };
+    const submit = () => forThisTab.set("token", input.value.trim());
     const dialog = h("dialog", { class: "card", "aria-labelledby": "token-title" },
       h("form", { method: "dialog", class: "stack", onsubmit: submit },
         h("h2", { id: "token-title" }, "This server needs its token"),
-        sessionStorage.getItem(key) && failure("The server did not accept that token."),
+        forThisTab.get("token") && failure("The server did not accept that token."),
         field("Token", input, "The value of DOCKET_API_TOKEN. It is forgotten when you close this tab."),
         h("button", "primary", "Continue")));
     dialog.addEventListener("close", () => {

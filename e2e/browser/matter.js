@@ -1,0 +1,121 @@
+// By mouse: several dropped files with their sources, a negotiation, a conflict, a colleague's tab, and a new draft.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { inspect, inspectBothWidths, journey, press, save, see } from "./journey.js";
+
+/** @import { Page } from "./journey.js" */
+
+await journey(async (page, { site }) => {
+  await start(page, site);
+  await conflict(page);
+  await negotiation(page);
+  await colleague(page);
+  await draft(page);
+});
+
+/**
+ * Drags files or folders from the desktop onto a picker.
+ * @param {Page} page
+ * @param {string} label
+ * @param {string[]} names
+ */
+async function drop(page, label, ...names) {
+  const zone = page.locator(".drop", { hasText: label });
+  await zone.scrollIntoViewIfNeeded();
+  const box = await zone.boundingBox();
+  assert.ok(box);
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: names.map((name) => join(process.cwd(), name)), dragOperationsMask: 1 };
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await devtools.send("Input.dispatchDragEvent", { type, data, x: box.x + box.width / 2, y: box.y + box.height / 2 });
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {string} site
+ */
+async function start(page, site) {
+  await page.goto("/#/documents");
+  await drop(page, "Word documents", "home");
+  await see(page, "home cannot be read. If it is a folder");
+  await drop(page, "Playbook", "terms.txt", "broken.docx");
+  await see(page, "give one file, not 2");
+  await drop(page, "Word documents", "agreement.docx", "order.docx", "broken.docx");
+  await drop(page, "Sources", "terms.txt");
+  await page.getByLabel("Request").fill("Settle the deal");
+  await page.getByText("More options").click();
+  await page.getByLabel("Web pages as sources").fill(`${site}/policy`);
+  for (const name of ["broken.docx", "terms.txt"]) await page.getByLabel(`Remove ${name}`).waitFor();
+
+  await page.reload();
+  await see(page, "order.docx");
+  assert.equal(await page.getByLabel("Web pages as sources").inputValue(), `${site}/policy`);
+  await inspectBothWidths(page, "matter-form");
+  await press(page, "Start");
+}
+
+/** @param {Page} page */
+async function conflict(page) {
+  const panel = page.locator("section", { hasText: "Conflicts between sub-agents" });
+  for (const words of ["Left for you", "1% per month", "0.5% per month", "The market rate"]) await see(panel, words);
+  await press(panel, "Clause 3.2");
+  await inspectBothWidths(page, "matter-conflict");
+  await press(page, /^broken\.docx/, "link");
+  await see(page.getByRole("alert"), "PDF");
+  await inspectBothWidths(page, "matter-damaged");
+}
+
+/**
+ * The changes are, in order: their new clause, their bold, and our payment period.
+ * @param {Page} page
+ */
+async function negotiation(page) {
+  await press(page, "order.docx", "link");
+  await see(page.locator("section", { hasText: "Decided by the agent" }), "Accepted a change");
+  await see(page.locator("section", { hasText: "Left unanswered" }), "We may audit you.");
+  await see(page.getByRole("group", { name: "Comment by Them" }), "Forty is our cycle.");
+  assert.equal(await page.getByRole("img", { name: "Our seal" }).evaluate((image) => /** @type {HTMLImageElement} */ (image).naturalWidth), 40);
+  await inspectBothWidths(page, "matter-negotiation");
+
+  const [number, price] = [page.locator("p", { hasText: "Pay within" }).locator(".marker"), page.getByRole("article").getByText("Firm", { exact: true })];
+  const weight = () => price.evaluate((element) => getComputedStyle(element).fontWeight);
+  const card = (/** @type {string} */ hasText) => page.locator("[data-note]", { hasText });
+  assert.deepEqual([await number.innerText(), await weight()], ["3.", "700"]);
+  await press(card("We may audit you."), "Reject");
+  await press(card("Bold: Firm"), "Reject");
+  await see(number, "2.");
+  assert.equal(await weight(), "400");
+  await page.reload();
+  await see(number, "2.");
+}
+
+/** @param {Page} page */
+async function colleague(page) {
+  const path = `/api/v1/reviews/${/jobs\/([^?]+)/.exec(page.url())?.[1]}:1/decisions`;
+  assert.ok((await page.request.post(path, { data: { decisions: { 3: "rejected" } } })).ok());
+  await press(page, "Download redline");
+  await see(page.getByRole("alert"), "changed elsewhere");
+  await see(page, "3 of 3 changes decided");
+  await inspect(page, "matter-overtaken");
+  await press(page, "Dismiss");
+  await save(page, "order-reviewed.docx", () => press(page, "Download redline"));
+}
+
+/** @param {Page} page */
+async function draft(page) {
+  await press(page, "Documents", "link");
+  assert.equal(await page.getByLabel("Request").inputValue(), "");
+  await page.getByLabel("Request").fill("Draft a loan note");
+  await press(page, "Start");
+  await see(page.getByRole("article"), "Repay in May.");
+  await inspectBothWidths(page, "draft");
+  await save(page, "note.docx", () => press(page, "Download"));
+
+  await page.getByText("Repay in May.").selectText();
+  await see(page, /About “.*Repay in May\.”/);
+  await page.getByLabel("Follow-up").fill("Make this later");
+  await press(page, "Send");
+  await see(page.getByRole("article").locator("ins"), "July");
+}

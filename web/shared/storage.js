@@ -1,0 +1,35 @@
+// What the browser keeps for a page. A framed page may be denied its storage, and then keeps things until it is reloaded.
+
+/** @param {"sessionStorage" | "localStorage"} area */
+function storage(area) {
+  /** @type {Map<string, string>} */
+  const refused = new Map();
+  return {
+    /** @param {string} key */
+    get(key) {
+      try {
+        return refused.get(key) ?? window[area].getItem(`docket.${key}`) ?? "";
+      } catch {
+        return "";
+      }
+    },
+    /**
+     * @param {string} key
+     * @param {string} value
+     */
+    set(key, value) {
+      try {
+        window[area].setItem(`docket.${key}`, value);
+        refused.delete(key);
+      } catch {
+        refused.set(key, value);
+      }
+    },
+  };
+}
+
+/** Kept until the tab closes. */
+export const forThisTab = storage("sessionStorage");
+
+/** Kept for later visits, so never anything confidential. */
+export const forThisBrowser = storage("localStorage");
