@@ -71,7 +71,8 @@ func TestATenRulePlaybookGivesOneResultWhateverHappens(t *testing.T) {
 		}
 	}
 
-	// The other order, killed once in the fan-out and once as the last sub-agent answers and the merge begins.
+	// The other order, killed once in the fan-out and once as the last sub-agent answers.
+	// That a merge can be repeated at any point is tested in internal/drafting.
 	var answered atomic.Int32
 	calmURL := model.URL
 	s, model = base.withModel(func(r llmtest.Request) llmtest.Reply {

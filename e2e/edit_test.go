@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,7 +19,7 @@ func TestEditAnswersEditsAndFollowsUp(t *testing.T) {
 	s, model := newSite(t).withAgreement().withModel(byRequest(map[string][]llmtest.Reply{
 		"Which law":    {llmtest.Say("Delaware, by clause 8.3.")},
 		"More time":    {replacing("fifteen (15)", "sixty (15)", "cash flow"), llmtest.Call("get_diff", "{}"), replacing("sixty (15)", "sixty (60)", "")},
-		"Make that 45": {replacing("sixty (60)", "forty-five (45)", "")},
+		"Make that 45": {replacing("sixty (60)", "forty-five (45)", "").And("replace_text", toolArgs{"find": "no such words", "with": "x"})},
 	}))
 	answer := s.runEdit(0, "agreement.docx", "-m", "Which law governs?", "-o", "none.docx")
 	if s.wantNoFile("none.docx"); answer.Answer != "Delaware, by clause 8.3." || model.Count() != 1 {
@@ -28,7 +30,15 @@ func TestEditAnswersEditsAndFollowsUp(t *testing.T) {
 	s.wantWords(first.Stdout, "[-fifteen-][+sixty+]", "cash flow", "Wrote agreement.redline.docx", "!Warnings")
 	s.wantWords(model.Requests()[3].Last(), "Faults that your edits brought in", "sixty (15)")
 
-	s.runEdit(0, "--continue", "first", "-m", "Make that 45", "-o", "second.docx")
+	s.write("agreement.redline.docx", []byte("worked on since"))
+	s.wantWords(s.run(0, "jobs", "wait", "first").Stdout, "Wrote agreement.redline-2.docx")
+	s.wantWords(s.run(2, "edit", "--continue", "first", "-m", "x", "-o", "agreement.docx").Stderr, "inputs are never changed")
+
+	s.wantWords(s.run(0, "edit", "--continue", "first", "--clean", "--id", "clean").Stdout, "Wrote agreement.clean.docx")
+	s.wantWords(s.reads("agreement.clean.docx", view.Markup), "within sixty (60) days")
+
+	second := s.runEdit(0, "--continue", "clean", "-m", "Make that 45", "-o", "second.docx")
+	s.wantWords(fmt.Sprint(second.Documents[0].Warnings), "refused and not made", "no such words")
 	s.wantWords(model.Requests()[5].Text(), "More time to pay")
 	s.wantWords(s.reads("second.docx", view.Markup), `by="Ann">forty-five</ins>`, `by="Ann">fifteen</del>`, "!sixty", `!by="Docket"`)
 	docxtest.Same(t, docxtest.Open(t, s.read("agreement.docx")), docxtest.Open(t, s.rejected("second.docx")))
@@ -50,6 +60,7 @@ func TestEditRefusesBadInputAtOnce(t *testing.T) {
 	}
 	s.wantWords(s.run(2, "edit", "agreement.docx").Stderr, "say what to do")
 	s.wantWords(s.run(2, "edit", "agreement.docx", "-m", "x", "-o", "agreement.docx").Stderr, "inputs are never changed")
+	s.wantWords(s.run(2, "edit", "agreement.docx", "-m", "x", "-o", "bad.docx/new/out.docx").Stderr, "bad.docx is not a folder")
 	s.wantWords(s.run(2, "edit", "agreement.docx", "-m", "x", "--continue", "nothing").Stderr, "there is no job")
 	s.wantWords(s.with("DOCKET_MAX_FILE_SIZE=1KB").run(2, "edit", "agreement.docx", "-m", "x").Stderr, "DOCKET_MAX_FILE_SIZE")
 	if s.wantNoFile("out.docx"); model.Count() > 0 {
@@ -57,15 +68,19 @@ func TestEditRefusesBadInputAtOnce(t *testing.T) {
 	}
 }
 
-func TestEditDraftsFromNothing(t *testing.T) {
+func TestEditDraftsOnATemplate(t *testing.T) {
 	s, _ := newSite(t).withModel(byRequest(map[string][]llmtest.Reply{
 		"Draft a note": {llmtest.Call("write_document", toolArgs{"markdown": "# 1. Loan\n\n1.1 Repay in May.\n"}), replacing("May", "June", "")},
 		"Later":        {replacing("June", "July", "")},
 	}))
-	s.runEdit(0, "-m", "Draft a note", "--id", "note")
-	s.wantWords(s.reads("draft.docx", view.Markup), "1.1 Repay in June.")
+	s.write("firm.docx", docxtest.File{Body: docxtest.P("The last letter."), Header: docxtest.P("Firm LLP")}.Bytes())
+	s.write("bad.docx", []byte("%PDF-"))
+	s.wantWords(s.run(2, "edit", "-m", "Draft a note", "--template", "bad.docx").Stderr, "bad.docx", "PDF")
+	s.wantWords(s.run(2, "edit", "firm.docx", "-m", "x", "--template", "firm.docx").Stderr, "a template is for a new draft")
+	s.runEdit(0, "-m", "Draft a note", "--template", "firm.docx", "--id", "note")
+	s.wantWords(s.reads("draft.docx", view.Markup), "1.1 Repay in June.", "Firm LLP", "!last letter", "!<ins")
 	s.runEdit(0, "--continue", "note", "-m", "Later", "-o", "later.docx")
-	s.wantWords(s.reads("later.docx", view.Markup), "June</del>", "July</ins>")
+	s.wantWords(s.reads("later.docx", view.Markup), "June</del>", "July</ins>", "Firm LLP")
 }
 
 func TestEditKeepsManyDocumentsConsistent(t *testing.T) {
@@ -103,10 +118,19 @@ func TestEditUsesSourcesTheVaultAndAPriceList(t *testing.T) {
 	s.write("deal/broken.xlsx", []byte("no"))
 	s.write("old.md", []byte("# Liability\nThe cap was two years of fees."))
 	s.run(0, "vault", "add", "old.md")
-	result := s.runEdit(0, "agreement.docx", "-m", "Check the order", "--source", "deal", "-o", "out.docx")
+	intranet := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<html><h1>Policy</h1><p>Ask for a discount.</p>")
+	}))
+	defer intranet.Close()
+	page := intranet.URL + "/policy"
+	command := []string{"agreement.docx", "-m", "Check the order", "--source", "deal", "--source", strings.Replace(page, "//", "//ann:hunter2@", 1), "--id", "order", "-o", "deal/out.docx"}
+	s = s.with("DOCKET_FETCH_ALLOW_PRIVATE=true")
+	result := s.runEdit(0, command...)
+	s.runEdit(0, command...) // its output is now in the folder of sources
+	s.wantWords(model.Requests()[1].Text(), `name="`+page+`" place="Policy"`, "!hunter2")
 	s.wantWords(model.Requests()[1].Text(), `name="deal/mail.eml"`, `name="vault:old.md" place="Liability"`, `"cost":1800`, "must be the name of a price list")
 	s.wantWords(fmt.Sprint(result.Warnings), "deal/broken.xlsx")
-	s.wantWords(s.reads("out.docx", view.Current), "$21,600")
+	s.wantWords(s.reads("deal/out.docx", view.Current), "$21,600")
 	s.wantWords(s.run(2, "edit", "agreement.docx", "-m", "x", "--source", "deal/broken.xlsx").Stderr, "broken.xlsx")
 }
 

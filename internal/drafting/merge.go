@@ -34,9 +34,10 @@ func (cs *Copies) Merge(ctx context.Context, c *Copy, branches []Branch) (*Copy,
 
 func (cs *Copies) merge(ctx context.Context, c *Copy, branches []Branch) error {
 	var versions []edit.Version
-	copies, warned := map[string]*Copy{}, len(c.warnings)
+	warned := len(c.warnings)
 	for _, branch := range branches {
-		if c.subAgents = append(c.subAgents, branch.SubAgent); branch.Error != "" {
+		c.subAgents = append(c.subAgents, branch.SubAgent)
+		if branch.Error != "" {
 			continue
 		}
 		theirs, err := cs.Get(ctx, branch.State)
@@ -46,7 +47,7 @@ func (cs *Copies) merge(ctx context.Context, c *Copy, branches []Branch) error {
 		if claim, reported := theirs.claims[branch.Name]; reported {
 			c.claims[branch.Name] = claim
 		}
-		copies[branch.Name], c.warnings = theirs, append(c.warnings, theirs.warnings[warned:]...)
+		c.warnings = append(c.warnings, theirs.warnings[warned:]...)
 		for _, refusal := range branch.Refusals {
 			c.warnings = append(c.warnings, branch.Name+": "+refusal)
 		}

@@ -18,8 +18,8 @@ import (
 // maxText bounds what a small, highly compressed file can turn into.
 var maxText = settings.Size("DOCKET_MAX_EXTRACTED_SIZE", 50*settings.MB)
 
-// ErrUnsupported is wrapped by the error for a kind of file that has no reader.
-var ErrUnsupported = errors.New("this kind of file cannot be read; save it as docx, pdf, xlsx, pptx, eml, html, csv, md or txt")
+// errUnsupported is wrapped by the error for a kind of file that has no reader.
+var errUnsupported = errors.New("this kind of file cannot be read; save it as docx, pdf, xlsx, pptx, eml, html, csv, md or txt")
 
 // Options say how to read a file.
 type Options struct {
@@ -153,11 +153,16 @@ func (b *builder) read(ctx context.Context, name string, data []byte, opts Optio
 		}
 		return b.add("", text)
 	}
+	return b.plainText(name, data)
+}
+
+// plainText tells text from binary by its NULs. A file that is named as text may have a stray one.
+func (b *builder) plainText(name string, data []byte) error {
 	text := files.Text(data)
-	if strings.ContainsRune(text[:min(len(text), 8192)], 0) {
-		return ErrUnsupported
+	if nuls := strings.Count(text[:min(len(text), 8192)], "\x00"); nuls > 2 || nuls > 0 && !Supported(name) {
+		return errUnsupported
 	}
-	return b.add("", text)
+	return b.add("", strings.ReplaceAll(text, "\x00", ""))
 }
 
 func detect(name string, data []byte) (string, error) {
@@ -169,7 +174,7 @@ func detect(name string, data []byte) (string, error) {
 	case bytes.HasPrefix(head, []byte("%PDF-")), named == "pdf" && bytes.Contains(head, []byte("%PDF-")):
 		return "pdf", nil
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
-		return "", fmt.Errorf("it has a password, or is in an old Office format (doc, xls, ppt, msg): %w", ErrUnsupported)
+		return "", fmt.Errorf("it has a password, or is in an old Office format (doc, xls, ppt, msg): %w", errUnsupported)
 	}
 	switch named {
 	case "docx", "pdf", "xlsx", "pptx":

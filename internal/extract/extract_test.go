@@ -85,6 +85,7 @@ func TestText(t *testing.T) {
 	}{
 		{"notes.txt", []byte("\xef\xbb\xbfOne\r\nTwo\r\n"), "One\nTwo"},
 		{"fees.csv", []byte("\xff\xfea\x00;\x00\xa3\x00"), "a;£"},
+		{"stray.md", []byte("Net\x00 30"), "Net 30"},
 		{"empty.md", nil, "[Note: the file has no text]"},
 		{"page", []byte(`<!DOCTYPE html><script>x()</script><h1>A &amp; B</h1><table><tr><td>Plan<td>SSO<tr><td>Pro_1<td><img alt="yes" src="data:x"></table>`),
 			"# A & B\n\n| Plan | SSO |\n|---|---|\n| Pro_1 | [image: yes] |"},

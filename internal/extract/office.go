@@ -20,7 +20,7 @@ func officeFormat(data []byte) (string, error) {
 			return format, nil
 		}
 	}
-	return "", ErrUnsupported
+	return "", errUnsupported
 }
 
 var cellEscapes = strings.NewReplacer("|", `\|`, "\r\n", "<br>", "\n", "<br>")

@@ -39,8 +39,8 @@ type Library struct {
 	index *index
 }
 
-// NewLibrary reads nothing until the first search.
-func NewLibrary(s *store.Store, sources []schemas.Source) *Library {
+// newLibrary reads nothing until the first search.
+func newLibrary(s *store.Store, sources []schemas.Source) *Library {
 	return &Library{store: s, sources: sources}
 }
 

@@ -31,7 +31,7 @@ func (s *Shelf) Get(ctx context.Context, list schemas.Ref) (*Library, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.libraries[list], s.order = NewLibrary(s.store, sources), append(s.order, list)
+		s.libraries[list], s.order = newLibrary(s.store, sources), append(s.order, list)
 		if len(s.order) > shelved {
 			delete(s.libraries, s.order[0])
 			s.order = s.order[1:]

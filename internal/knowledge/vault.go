@@ -36,7 +36,7 @@ func (v Vault) AddURL(ctx context.Context, address string, replace bool) (schema
 	if err != nil {
 		return schemas.Source{}, err
 	}
-	return v.add(ctx, address, fileName, data, replace)
+	return v.add(ctx, pageName(address), fileName, data, replace)
 }
 
 func (v Vault) add(ctx context.Context, name, fileName string, data []byte, replace bool) (schemas.Source, error) {
@@ -90,7 +90,7 @@ func (v Vault) Search(ctx context.Context, query string, limit int) (Hits, error
 	if err != nil {
 		return Hits{}, err
 	}
-	x, err := NewLibrary(v.Store, sources).indexed(ctx)
+	x, err := newLibrary(v.Store, sources).indexed(ctx)
 	if err != nil {
 		return Hits{}, err
 	}

@@ -51,11 +51,20 @@ func IngestURL(ctx context.Context, s *store.Store, address string) (schemas.Sou
 		return schemas.Source{}, err
 	}
 	source, err := Ingest(ctx, s, name, data)
-	if err != nil {
-		return source, fmt.Errorf("%s: %w", address, err)
+	if source.Name = pageName(address); err != nil {
+		return source, fmt.Errorf("%s: %w", source.Name, err)
 	}
-	source.Name = address
 	return source, nil
+}
+
+// pageName is an address without its user name and password, since a model is shown it.
+func pageName(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.User == nil {
+		return address
+	}
+	u.User = nil
+	return u.String()
 }
 
 // Web is one job's view of the web. What it sees is stored, so that the job
@@ -173,5 +182,5 @@ func readWebPage(ctx context.Context, w Web, args webPageArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return readSource(ctx, NewLibrary(w.Store, []schemas.Source{source}), readArgs{Source: source.Name, Offset: args.Offset})
+	return readSource(ctx, newLibrary(w.Store, []schemas.Source{source}), readArgs{Source: source.Name, Offset: args.Offset})
 }

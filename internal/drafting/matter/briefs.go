@@ -15,7 +15,7 @@ var wholeDocument = settings.Size("DOCKET_WHOLE_DOCUMENT_SIZE", 100*settings.KB)
 
 // CoordinatorBrief shows the coordinator every document, within what one agent is shown of one.
 func (m *Matter) CoordinatorBrief(ctx context.Context) (brief.Coordinator, error) {
-	earlier, err := m.EarlierResult(ctx)
+	earlier, err := m.earlierResult(ctx)
 	if err != nil {
 		return brief.Coordinator{}, err
 	}

@@ -19,7 +19,7 @@ const draftName = "draft.docx"
 // follow-up on the same file, and otherwise the file as it is. It also returns
 // what that job made of the document, if anything.
 func (m *Matter) StartingCopy(ctx context.Context, index int) (*drafting.Copy, schemas.EditedDocument, error) {
-	result, err := m.EarlierResult(ctx)
+	result, err := m.earlierResult(ctx)
 	if err != nil {
 		return nil, schemas.EditedDocument{}, err
 	}

@@ -92,8 +92,8 @@ func (c *Cabinet) newMatter(ctx context.Context, run schemas.Run) (*Matter, erro
 	return m, m.stockLibrary(ctx, sources)
 }
 
-// EarlierResult is the result that the matter follows up, or the zero result.
-func (m *Matter) EarlierResult(ctx context.Context) (schemas.EditResult, error) {
+// earlierResult is the result that the matter follows up, or the zero result.
+func (m *Matter) earlierResult(ctx context.Context) (schemas.EditResult, error) {
 	if m.Earlier == "" {
 		return schemas.EditResult{}, nil
 	}
@@ -102,7 +102,7 @@ func (m *Matter) EarlierResult(ctx context.Context) (schemas.EditResult, error) 
 
 // inherit fills in what a follow-up does not say from the job that it follows, and returns the sources of both.
 func (m *Matter) inherit(ctx context.Context, sources []schemas.Source) ([]schemas.Source, error) {
-	result, err := m.EarlierResult(ctx)
+	result, err := m.earlierResult(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"docket/internal/docx/edit"
@@ -35,7 +36,7 @@ func Refusals(messages []llm.Message) []string {
 			}
 		}
 	}
-	return append(earlier, thisTurn...)
+	return slices.Compact(append(earlier, thisTurn...))
 }
 
 func isEdit(name string) bool {
