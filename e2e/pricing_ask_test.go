@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"reflect"
 	"regexp"
@@ -170,6 +171,7 @@ func TestPricingFollowUpsAndMemory(t *testing.T) {
 	for _, plan := range []string{"plan.json", "saved.json"} {
 		expectPhrases(t, offline.run(0, "pricing", "run", plan, "--pricing", "q.yml").Stdout, "at 186 USD")
 	}
+	expectPhrases(t, offline.with("PATH=").run(0, "pricing", "run", "plan.json", "--pricing", "q.yml", "--solver", "choco").Stdout, "in place of the choco solver")
 	s.write("none.json", []byte(`{"actions": [{"name": "optimal", "filters": {"features": ["auditLog"], "maxPrice": 1}}]}`))
 	expectPhrases(t, offline.run(1, "pricing", "run", "none.json", "--pricing", "q.yml").Stdout, "no priced subscription")
 	s.write("wrong.json", []byte(`{"actions": [{"name": "optimal", "filters": {"features": ["auditLogs"]}}]}`))
@@ -177,4 +179,20 @@ func TestPricingFollowUpsAndMemory(t *testing.T) {
 	if model.Count() != calls {
 		t.Error("a saved plan called the model")
 	}
+}
+
+func TestPricingSourcesThatCannotBeRead(t *testing.T) {
+	// The paths have the words of the other kind of error, which must not matter.
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/") {
+			http.Error(w, "the page has no text", http.StatusInternalServerError)
+		} else {
+			http.NotFound(w, r)
+		}
+	}))
+	defer web.Close()
+	s := newSite(t).with("DOCKET_FETCH_ALLOW_PRIVATE=true")
+	s.write("plan.json", []byte(`{"actions": ["summary"]}`))
+	expectPhrases(t, s.run(2, "pricing", "run", "plan.json", "--pricing", web.URL+"/EOF.yml").Stderr, "404")
+	expectPhrases(t, s.with("AMINT_BASE_URL="+web.URL).run(1, "pricing", "run", "plan.json", "--pricing", web.URL+"/page").Stderr, "AMINT_BASE_URL")
 }

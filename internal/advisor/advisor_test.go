@@ -44,7 +44,7 @@ func TestURLsInAQuestion(t *testing.T) {
 // planned is a case on one file whose plan is ready to run.
 func planned(t *testing.T, path, plan string) *Case {
 	t.Helper()
-	c, err := Open(schemas.PricingInquiry{Question: "What is best?", Files: []schemas.File{{Name: path, Ref: schemas.Ref(path)}}}, nil, "2025-01-01")
+	c, err := Open(schemas.PricingInquiry{Question: "We are 12, with $250 a month to spend. Is the Platinum plan $45?", Files: []schemas.File{{Name: path, Ref: schemas.Ref(path)}}}, nil, "2025-01-01")
 	if err == nil {
 		err = c.Load(func(ref schemas.Ref) ([]byte, error) { return os.ReadFile(string(ref)) })
 	}
@@ -58,8 +58,43 @@ func planned(t *testing.T, path, plan string) *Case {
 	return c
 }
 
+// solved runs a planned case's steps, and returns the size of its pricing.
+func solved(t *testing.T, c *Case) int {
+	t.Helper()
+	yaml, err := os.ReadFile(string(c.Sources[0].File.Ref))
+	var payloads []json.RawMessage
+	for i := 0; i < len(c.Steps) && err == nil; i++ {
+		var payload string
+		arguments := Arguments(c.Steps[i])
+		arguments["pricing_yaml"] = string(yaml)
+		payload, err = analyst.Tools.Call(t.Context(), new(analyst.Analyst), c.Steps[i].Action, json.RawMessage(encode(arguments)))
+		payloads = append(payloads, json.RawMessage(payload))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Review(payloads)
+	return len(yaml)
+}
+
+func quillpad() string {
+	return filepath.Join(testenv.Root(), "samples", "pricing", "quillpad-2025.yml")
+}
+
+func TestAPlanIsFoundAmongOtherWords(t *testing.T) {
+	const plan = `{"actions": [{"name": "optimal", "filters": {"usageLimits": {"storage": 400}}}]}`
+	for _, reply := range []string{
+		"```json\n" + plan + "\n```", "Here is the {plan}:\r\n```JSON\r\n" + plan + "\r\n```\r\nIt asks for {\"storage\": 400}.",
+		`At first I thought {"actions": ["summary"]}, but: ` + plan, "\ufeff" + plan, `{"plan": ` + plan + `}`,
+	} {
+		if steps := planned(t, quillpad(), reply).Steps; len(steps) != 1 || steps[0].Filters.UsageLimits["storage"] != 400 {
+			t.Errorf("%s: got %+v", reply, steps)
+		}
+	}
+}
+
 func TestAnotherServersInventedPriceIsNotPassedOn(t *testing.T) {
-	c := planned(t, filepath.Join(testenv.Root(), "samples", "pricing", "quillpad-2025.yml"), `{"actions": ["optimal", {"name": "optimal", "objective": "maximize"}]}`)
+	c := planned(t, quillpad(), `{"actions": ["optimal", {"name": "optimal", "objective": "maximize"}]}`)
 	c.Review([]json.RawMessage{
 		json.RawMessage(`{"result": {"optimal": {"subscription": {"plan": "TEAM", "addOns": ["securityPack"], "usageLimits": [{"storage": 100}]}, "cost": "13 $"}}}`),
 		json.RawMessage(`{"result": {"optimal": {"subscription": {"plan": "ENTERPRISE", "addOns": []}, "cost": "180 $"}}}`),
@@ -75,20 +110,7 @@ func TestChecksOnRealPricings(t *testing.T) {
 	yamlBytes, viewBytes := 0, 0
 	for _, path := range paths {
 		c := planned(t, path, `{"actions": ["summary", "optimal", {"name": "optimal", "objective": "maximize", "seats": 7}]}`)
-		yaml, err := os.ReadFile(path)
-		var payloads []json.RawMessage
-		for i := 0; i < len(c.Steps) && err == nil; i++ {
-			var payload string
-			arguments := Arguments(c.Steps[i])
-			arguments["pricing_yaml"] = string(yaml)
-			payload, err = analyst.Tools.Call(t.Context(), new(analyst.Analyst), c.Steps[i].Action, json.RawMessage(encode(arguments)))
-			payloads = append(payloads, json.RawMessage(payload))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		yamlBytes, viewBytes = yamlBytes+len(yaml), viewBytes+len(c.views(c.Sources))
-		c.Review(payloads)
+		yamlBytes, viewBytes = yamlBytes+solved(t, c), viewBytes+len(c.views(c.Sources))
 		honest, lying := c.answer(), *c
 		if c.Consider(llm.Reply{Message: llm.Message{Text: honest}}, "") != Done {
 			t.Errorf("%s: %s", path, c.Drafting[1].Text)

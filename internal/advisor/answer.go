@@ -80,20 +80,9 @@ func (c *Case) AnswerRequest(specification string) llm.Request {
 // Consider checks a draft of the answer. One that is not supported goes back
 // once; after that the solver's own figures are the answer.
 func (c *Case) Consider(reply llm.Reply, specification string) Verdict {
-	r := report{Case: c}
-	r.Context = join(r.figures(), c.views(c.Readable()), specification, strings.Join(c.provenance(""), "\n"))
-	for _, step := range c.Steps {
-		if step.Action == schemas.ToolSummary {
-			r.Context += "\n" + string(step.Payload)
-		}
-	}
-	for _, source := range c.Readable() {
-		r.listPrices(c.pricings[source.ID])
-	}
-	r.Asked = c.asked()
-	draft := strings.TrimSpace(reply.Text)
-	faults := r.Evidence.Check(draft)
-	if draft == "" || reply.CutOff || strings.HasPrefix(draft, `{"`) {
+	draft := prose(reply)
+	faults := c.evidence(specification).Check(draft)
+	if draft == "" || reply.CutOff {
 		faults = []string{"it is not a whole answer in prose"}
 	}
 	switch {
@@ -102,7 +91,7 @@ func (c *Case) Consider(reply llm.Reply, specification string) Verdict {
 	case c.Drafting != nil:
 		c.Fallback = true
 	default:
-		c.Drafting = []llm.Message{{Role: llm.Assistant, Text: cmp.Or(draft, "(nothing)")}, {Role: llm.User, Text: "That answer cannot be sent:\n- " +
+		c.Drafting = []llm.Message{{Role: llm.Assistant, Text: cmp.Or(reply.Text, "(nothing)")}, {Role: llm.User, Text: "That answer cannot be sent:\n- " +
 			strings.Join(faults, "\n- ") + "\nWrite it again with only the amounts and names in the results, and say nothing of this correction."}}
 		return Answer
 	}

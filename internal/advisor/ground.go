@@ -113,7 +113,11 @@ func sortNames(p *pricing.Pricing, source string, action schemas.PricingAction) 
 }
 
 // gap is a need that a pricing does not cover, and the sentence that says so.
-type gap struct{ need, text string }
+type gap struct {
+	need, text string
+	// replaced says that the plan went on to use another name, which may mean the same.
+	replaced bool
+}
 
 // gaps are the needs that the planner declared uncovered, and those that it
 // tried under a name that does not exist and then dropped or replaced.
@@ -128,7 +132,7 @@ func (c *Case) gaps() []gap {
 		}
 		// These are the model's words, and go into the answer unchecked.
 		if need != "" && !slices.Contains(declared[source.ID], need) && !statesAmount(need, c.asked()) {
-			gaps, declared[source.ID] = append(gaps, gap{need, fmt.Sprintf("%s has no %s.", whose, need)}), append(declared[source.ID], need)
+			gaps, declared[source.ID] = append(gaps, gap{need: need, text: fmt.Sprintf("%s has no %s.", whose, need)}), append(declared[source.ID], need)
 		}
 	}
 	for _, missing := range c.Missing {
@@ -140,7 +144,7 @@ func (c *Case) gaps() []gap {
 		if fresh = c.unexplained(fresh, missing.Source); len(fresh) > 0 && missing.Kind != "billing period" {
 			text += "; the search used " + list(fresh) + " instead"
 		}
-		gaps = append(gaps, gap{missing.Name, text + "."})
+		gaps = append(gaps, gap{missing.Name, text + ".", len(fresh) > 0})
 	}
 	return gaps
 }

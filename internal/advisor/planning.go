@@ -76,9 +76,7 @@ func (c *Case) dialogue(withPlans bool) string {
 func (c *Case) Propose(reply llm.Reply) {
 	c.Plans++
 	c.Planning = append(c.Planning, llm.Message{Role: llm.Assistant, Text: cmp.Or(reply.Text, "(nothing)")})
-	unfenced := json.RawMessage(reply.Text)
-	_ = reply.Decode(&unfenced) // ParsePlan says what is wrong with it
-	plan, err := ParsePlan(string(unfenced))
+	plan, err := ParsePlan(planText(reply))
 	if c.Malformed = ""; err != nil {
 		c.Malformed = err.Error()
 		return

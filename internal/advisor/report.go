@@ -24,64 +24,6 @@ type report struct {
 	claims.Evidence
 }
 
-// money writes an amount, and records it.
-func (r *report) money(amount claims.Amount) string {
-	amount.Value = math.Round(amount.Value*1e6) / 1e6
-	r.Amounts = append(r.Amounts, amount)
-	text := pricing.FormatNumber(amount.Value)
-	if _, cents, _ := strings.Cut(text, "."); len(cents) == 1 {
-		text += "0"
-	}
-	return strings.TrimSpace(text + " " + amount.Currency)
-}
-
-func amountOf(item schemas.PricingItem, value float64) claims.Amount {
-	return claims.Amount{Value: value, Currency: item.Currency, Plans: []string{item.Subscription.Plan}}
-}
-
-func (r *report) cost(item schemas.PricingItem) string {
-	if item.Cost == nil {
-		return "a price on request"
-	}
-	for _, cost := range item.CostByBilling {
-		r.price(amountOf(item, cost))
-	}
-	for _, line := range item.Lines {
-		if line.Cost != nil {
-			r.money(amountOf(item, *line.Cost))
-		}
-	}
-	return r.price(amountOf(item, *item.Cost))
-}
-
-// price is money for an amount that may also be given for twelve months.
-func (r *report) price(amount claims.Amount) string {
-	r.money(amount.ForYear())
-	return r.money(amount)
-}
-
-// difference is how far a is from b, which are in one currency.
-func (r *report) difference(a, b claims.Amount) claims.Amount {
-	gap := claims.Amount{Value: math.Abs(a.Value - b.Value), Currency: a.Currency, Plans: slices.Concat(a.Plans, b.Plans), Difference: true}
-	r.price(gap)
-	for _, base := range []float64{a.Value, b.Value} {
-		if base > 0 {
-			r.Percentages = append(r.Percentages, 100*gap.Value/base)
-		}
-	}
-	return gap
-}
-
-func (r *report) beside(a, b claims.Amount) string {
-	switch gap := r.money(r.difference(a, b)); {
-	case a.Value > b.Value:
-		return gap + " more"
-	case a.Value < b.Value:
-		return gap + " less"
-	}
-	return "the same"
-}
-
 // paragraph words one step.
 func (r *report) paragraph(o outcome) string {
 	var lines []string
@@ -129,10 +71,10 @@ func (r *report) needs(o outcome) string {
 			needs = append(needs, fmt.Sprintf("%s of at least %s", name, pricing.FormatNumber(f.UsageLimits[name])))
 		}
 		if f.MinPrice != nil {
-			needs = append(needs, "a cost of at least "+r.price(claims.Amount{Value: *f.MinPrice, Currency: o.p.Currency}))
+			needs = append(needs, "a cost of at least "+r.price(claims.Amount{Value: *f.MinPrice, Currency: o.p.Currency, Budget: true}))
 		}
 		if f.MaxPrice != nil {
-			budget := claims.Amount{Value: *f.MaxPrice, Currency: o.p.Currency}
+			budget := claims.Amount{Value: *f.MaxPrice, Currency: o.p.Currency, Budget: true}
 			if needs = append(needs, "a cost of at most "+r.price(budget)); o.priced() {
 				r.difference(budget, amountOf(*o.best, *o.best.Cost))
 			}
@@ -179,10 +121,13 @@ func (r *report) optimal(o outcome) []string {
 	cost := amountOf(best, *best.Cost)
 	for _, line := range best.Lines {
 		if line.Price != nil && line.Cost != nil && (len(best.Lines) > 1 || line.Quantity > 1) {
-			lines = append(lines, fmt.Sprintf("- %s: %d × %s = %s", line.Name, line.Quantity, r.money(amountOf(best, *line.Price)), r.money(amountOf(best, *line.Cost))))
+			lines = append(lines, fmt.Sprintf("- %s: %d × %s = %s", line.Name, line.Quantity, r.money(lineAmount(best, line, *line.Price)), r.money(lineAmount(best, line, *line.Cost))))
 		}
 	}
-	lines = append(lines, r.overTime(o, cost)...)
+	if o.Objective != schemas.Maximize {
+		r.Cheapest = append(r.Cheapest, cost)
+	}
+	lines = slices.Concat(lines, o.limitsAsked(), r.perSeat(o, cost), r.overTime(o, cost))
 	var others []string
 	for _, other := range o.others[:min(len(o.others), mostListed)] {
 		text := fmt.Sprintf("%s at %s", other.Subscription, r.cost(other))
@@ -200,10 +145,40 @@ func (r *report) optimal(o outcome) []string {
 	return lines
 }
 
+// limitsAsked says how much the best subscription has of each limit in the filters.
+func (o outcome) limitsAsked() []string {
+	var limits []string
+	for _, entry := range o.best.Subscription.UsageLimits {
+		for name, value := range entry {
+			amount, isNumber := value.(float64)
+			switch {
+			case !slices.Contains(filterNames(o.Filters), name):
+			case !isNumber || slices.Contains(o.best.Subscription.Unlimited, name):
+				limits = append(limits, "unlimited "+name)
+			default:
+				limits = append(limits, name+" of "+pricing.FormatNumber(amount))
+			}
+		}
+	}
+	if limits == nil {
+		return nil
+	}
+	return []string{"It has " + list(limits) + "."}
+}
+
+// perSeat shares a cost among the seats.
+func (r *report) perSeat(o outcome, cost claims.Amount) []string {
+	if o.Seats < 2 || cost.Value == 0 {
+		return nil
+	}
+	cost.Value = math.Round(100*cost.Value/float64(o.Seats)) / 100
+	return []string{"Shared among the seats, that is " + r.money(cost) + " each."}
+}
+
 // overTime gives the cost of a year, and of the other billing periods. Prices
 // are monthly by the format's rule, which is doubted when their unit says otherwise.
 func (r *report) overTime(o outcome, cost claims.Amount) []string {
-	if cost.Value == 0 {
+	if cost.Value == 0 || cost.Period == claims.Year {
 		return nil
 	}
 	monthly := !slices.ContainsFunc(o.offers(*o.best), func(offer pricing.Offer) bool {
@@ -261,30 +236,23 @@ func (r *report) summary(o outcome) []string {
 			s.DomainFeatures, s.IntegrationFeatures, s.AutomationFeatures, s.ManagementFeatures, s.InformationFeatures, s.SupportFeatures, s.GuaranteeFeatures, s.PaymentFeatures)}
 	// The range is the pricing's own, since another server counts stand-ins for prices on request.
 	if own := o.p.Summary(); own.MinSubscriptionPrice != nil {
-		bound := func(value *float64) string { return r.money(claims.Amount{Value: *value, Currency: o.p.Currency}) }
+		bound := func(value *float64) string { return moneyText(*value, o.p.Currency) }
 		lines = append(lines, fmt.Sprintf("The plans' stated prices run from %s to %s.", bound(own.MinSubscriptionPrice), bound(own.MaxSubscriptionPrice)))
 	}
 	return lines
 }
 
-// comparisons sets each best subscription beside those before it, where the currency is the same.
+// comparisons sets each best subscription beside those before it.
 func (r *report) comparisons(earlier, current []outcome) []string {
 	var lines []string
-	label := func(o outcome) string {
-		return fmt.Sprintf("%s %s%s", r.title(o.PricingContext), o.best.Subscription, r.needs(o))
-	}
 	before := slices.DeleteFunc(earlier, func(o outcome) bool { return !o.priced() })
 	for _, o := range current {
 		if !o.priced() {
 			continue
 		}
 		for _, other := range before {
-			if a, b := amountOf(*o.best, *o.best.Cost), amountOf(*other.best, *other.best.Cost); a.Currency == b.Currency && len(lines) < mostListed && !sameCall(o.PricingStep)(other.PricingStep) {
-				line := fmt.Sprintf("Beside %s, %s costs %s", label(other), label(o), r.beside(a, b))
-				if a.Value != b.Value {
-					line += fmt.Sprintf(" (%s over twelve months)", r.money(r.difference(a, b).ForYear()))
-				}
-				lines = append(lines, line+".")
+			if len(lines) < mostListed && o.best.Currency == other.best.Currency && !sameCall(o.PricingStep)(other.PricingStep) {
+				lines = append(lines, r.comparison(o, other))
 			}
 		}
 		before = append(before, o)
@@ -292,44 +260,17 @@ func (r *report) comparisons(earlier, current []outcome) []string {
 	return lines
 }
 
-// listPrices records what a pricing itself says that things cost. Descriptions
-// are left out: that is where a page would plant a price for the model to repeat.
-func (r *report) listPrices(p *pricing.Pricing) {
-	r.Known = append(r.Known, p.Name)
-	var plans []claims.Amount
-	for i, offer := range slices.Concat(p.Plans, p.AddOns) {
-		amount := claims.Amount{Currency: p.Currency}
-		for j, plan := range p.Plans {
-			if j == i || i >= len(p.Plans) && offer.SoldWith(j) {
-				amount.Plans = append(amount.Plans, plan.Name)
-			}
-		}
-		if r.Known = append(r.Known, offer.Name); i < len(p.Plans) {
-			r.PlanNames = append(r.PlanNames, offer.Name)
-		}
-		if r.Quote(offer.Price.Text); !offer.Price.Known {
-			continue
-		}
-		for _, period := range p.Billing {
-			amount.Value = offer.Price.Under(period).InexactFloat64()
-			r.price(amount)
-			amount.Value = offer.Price.Under(period).Round(2).InexactFloat64()
-			r.price(amount)
-			r.Percentages = append(r.Percentages, 100*(1-period.Factor.InexactFloat64()))
-		}
-		if amount.Value = offer.Price.Amount.InexactFloat64(); i < min(len(p.Plans), mostListed) {
-			for _, other := range plans {
-				r.difference(amount, other)
-			}
-			plans = append(plans, amount)
-		}
+func (r *report) comparison(o, other outcome) string {
+	label := func(o outcome) string {
+		return fmt.Sprintf("%s %s%s", r.title(o.PricingContext), o.best.Subscription, r.needs(o))
 	}
-	for _, plan := range p.Bases() {
-		for i := range p.Features {
-			r.Quote(p.Feature(plan, i).Text)
-		}
-		for i, limit := range p.Limits {
-			r.Quote(limit.Show(p.Limit(plan, i)) + " " + limit.Unit)
-		}
+	a, b := amountOf(*o.best, *o.best.Cost), amountOf(*other.best, *other.best.Cost)
+	if (a.Period == claims.Year) != (b.Period == claims.Year) {
+		return fmt.Sprintf("Of %s and %s, only one is priced by the year, so their costs cannot be ranked as they stand.", label(other), label(o))
 	}
+	line := fmt.Sprintf("Beside %s, %s costs %s", label(other), label(o), r.beside(a, b))
+	if a.Value != b.Value && a.Period != claims.Year {
+		line += fmt.Sprintf(" (%s over twelve months)", r.money(r.difference(a, b).ForYear()))
+	}
+	return line + "."
 }

@@ -21,8 +21,8 @@ func TestIsPublic(t *testing.T) {
 			":: ::1 fe80::1%eth0 fd00::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::": false,
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if IsPublic(netip.MustParseAddr(address)) != want {
-				t.Errorf("IsPublic(%s) is not %v", address, want)
+			if isPublic(netip.MustParseAddr(address)) != want {
+				t.Errorf("isPublic(%s) is not %v", address, want)
 			}
 		}
 	}

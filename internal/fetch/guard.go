@@ -33,8 +33,8 @@ func prefixes(texts ...string) []netip.Prefix {
 	return parsed
 }
 
-// IsPublic reports whether an address is on the public internet.
-func IsPublic(address netip.Addr) bool {
+// isPublic reports whether an address is on the public internet.
+func isPublic(address netip.Addr) bool {
 	address = address.WithZone("").Unmap()
 	if nat64.Contains(address) { // a gateway passes it on to the IPv4 address in its last four bytes
 		bytes := address.As16()
@@ -45,7 +45,7 @@ func IsPublic(address netip.Addr) bool {
 }
 
 func checkAddress(address netip.Addr) error {
-	if AllowPrivate.Get() || IsPublic(address) {
+	if AllowPrivate.Get() || isPublic(address) {
 		return nil
 	}
 	return refusef("%s is a private or loopback address; set %s=true to allow it", address.Unmap(), AllowPrivate.Name)

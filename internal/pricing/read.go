@@ -15,8 +15,8 @@ import (
 	"docket/internal/yamlfile"
 )
 
-// MaxOffers bounds the checks and the solver, whose work grows with the square of it.
-var MaxOffers = settings.Int("DOCKET_MAX_PRICING_OFFERS", 5000)
+// maxOffers bounds the checks and the solver, whose work grows with the square of it.
+var maxOffers = settings.Int("DOCKET_MAX_PRICING_OFFERS", 5000)
 
 var (
 	syntaxVersions = []string{"1.0", "1.1", "2.0", "2.1", "3.0", "3.1"}
@@ -54,8 +54,8 @@ func Read(name string, data []byte) (*Pricing, error) {
 	top := r.mapping(root, root.Line, "the pricing", topKeys)
 	r.featureAt, r.limitAt = r.index(top, "features"), r.index(top, "usageLimits")
 	r.planAt, r.addOnAt = r.index(top, "plans"), r.index(top, "addOns")
-	if len(r.planAt)+len(r.addOnAt) > MaxOffers.Get() {
-		return nil, yamlfile.Errorf(name, 0, "it has more plans and add-ons than the limit of %d; raise %s to allow it", MaxOffers.Get(), MaxOffers.Name)
+	if len(r.planAt)+len(r.addOnAt) > maxOffers.Get() {
+		return nil, yamlfile.Errorf(name, 0, "it has more plans and add-ons than the limit of %d; raise %s to allow it", maxOffers.Get(), maxOffers.Name)
 	}
 	r.header(top)
 	for key, node := range yamlfile.Entries(top.require("features")) {

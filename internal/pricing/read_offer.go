@@ -24,7 +24,7 @@ func (r *reader) offer(key *yaml.Node, m mapping) Offer {
 	unit := m.text("unit")
 	return Offer{
 		Name: key.Value, Line: key.Line, Description: m.text("description"),
-		Unit: unit, PerSeat: perPerson(unit), Interval: interval(unit),
+		Unit: unit, PerSeat: perPerson(unit), Interval: Interval(unit),
 		Private: m.flag("private"), Price: m.prices(), Quantity: One,
 		Features: m.overrides("features", "feature", r.featureAt, r.Features),
 		Limits:   m.overrides("usageLimits", "usage limit", r.limitAt, r.Limits),

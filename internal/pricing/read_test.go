@@ -151,8 +151,8 @@ func TestFindings(t *testing.T) {
 }
 
 func TestWhatIsNoPricingIsAnInputError(t *testing.T) {
-	t.Setenv(MaxOffers.Name, "1")
-	for text, want := range map[string]string{"<html></html>": "not a Pricing2Yaml file", "saasName: x\n  y: z": "p.yml, line 2", "plans: {a: , b: }": MaxOffers.Name} {
+	t.Setenv(maxOffers.Name, "1")
+	for text, want := range map[string]string{"<html></html>": "not a Pricing2Yaml file", "saasName: x\n  y: z": "p.yml, line 2", "plans: {a: , b: }": maxOffers.Name} {
 		if _, err := Read("p.yml", []byte(text)); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
 		}
@@ -174,7 +174,7 @@ func TestWhatAUnitIsFor(t *testing.T) {
 		"user/month": "month", "per user per month, billed annually": "month", "billed yearly": "year", "usuario/mes": "month",
 		"activeHour": "hour", "one-time payment": "purchase", "message": "use", "seat": "", "": "",
 	} {
-		if got := interval(unit); got != want {
+		if got := Interval(unit); got != want {
 			t.Errorf("%q is for %q, want %q", unit, got, want)
 		}
 	}

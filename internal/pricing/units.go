@@ -69,8 +69,8 @@ func (p *Pricing) isSeat(addOn *Offer) bool {
 	return false
 }
 
-// interval is the stretch of time that a unit is for: a month in "user/month, billed annually".
-func interval(unit string) string {
+// Interval is the stretch of time that a unit is for: a month in "user/month, billed annually".
+func Interval(unit string) string {
 	for _, text := range []string{paymentTerms.ReplaceAllString(unit, ""), unit} {
 		for _, word := range slices.Backward(words(text)) {
 			if period, ok := periods[word]; ok {

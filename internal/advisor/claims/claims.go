@@ -1,68 +1,78 @@
-// Package claims finds the amounts, numbers and plan names in an answer, and
-// holds them against the evidence. It reads the words around them in English;
-// an amount with a currency is checked in any language.
+// Package claims finds the amounts, numbers, plan names and features in an
+// answer, and holds them against the evidence. It reads the words around them
+// in English; an amount with a currency is checked in any language.
 package claims
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/width"
+)
+
+// Period is the stretch of time that an amount pays for. It is empty when that is not known.
+type Period string
+
+// The periods that an answer is held to.
+const (
+	Month Period = "month"
+	Year  Period = "year"
 )
 
 // Amount is a sum of money that an answer may state.
 type Amount struct {
 	Value    float64
 	Currency string
-	// Plans are those that it may be given as the cost of. With none, it is tied to no plan.
+	Period   Period
+	// Plans are those that it may be given beside. With none, it is tied to no plan.
 	Plans []string
-	// Yearly and Difference amounts hold only in a sentence that speaks of a year, or that compares.
-	Yearly, Difference bool
+	// Part is what an add-on or the like costs, and so is not the cost of any of Plans.
+	Part bool
+	// Budget is a bound that the buyer set, and so is not the cost of anything.
+	Budget bool
+	// Twelvefold and Difference amounts hold only in words that speak of a year, or that compare.
+	Twelvefold, Difference bool
 }
 
 // ForYear is a monthly amount over twelve months.
 func (a Amount) ForYear() Amount {
-	a.Value, a.Yearly = 12*a.Value, true
+	a.Value, a.Period, a.Twelvefold = 12*a.Value, Year, true
 	return a
+}
+
+// Plan is a plan that an answer may name.
+type Plan struct {
+	Name string
+	// Features says of each in its pricing whether the plan has it, or can have it with an add-on.
+	Features map[string]bool
 }
 
 // Evidence is what an answer may say.
 type Evidence struct {
-	Amounts     []Amount
-	Percentages []float64
-	// PlanNames are the names of the plans. Known are all the names of plans, add-ons and products.
-	PlanNames, Known []string
+	Amounts []Amount
+	// Cheapest are the costs that the solver found to be the least.
+	Cheapest []Amount
+	// Limits are the values of usage limits.
+	Percentages, Limits []float64
+	Plans               []Plan
+	// Known are the names of add-ons and products.
+	Known []string
+	// Uncovered are the buyer's needs that no plan meets.
+	Uncovered []string
 	// Context is all that the model was shown, which supports a plain number and never an amount.
 	Context string
-	// Asked is the user's own text, whose amounts may be repeated.
+	// Asked is the user's own text, whose amounts may be repeated as budgets are.
 	Asked string
-}
-
-// Quote takes the amounts in a text as evidence.
-func (e *Evidence) Quote(text string) {
-	if !strings.ContainsAny(text, "0123456789") {
-		return
-	}
-	for _, n := range AmountsIn(text) {
-		for _, value := range n.readings {
-			for _, currency := range n.currencies {
-				e.Amounts = append(e.Amounts, Amount{Value: value, Currency: currency})
-			}
-		}
-	}
 }
 
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+|\n`)
-	negation    = regexp.MustCompile(`(?i)\b(no|not|none|never|neither|nor|without|lacks?|cannot|unavailable)\b|n['’]t\b`)
-	yearWords   = regexp.MustCompile(`(?i)year|annu|\byr\b|(12|twelve)[ -]months|jahr|año|anual|\ban\b.?$|par an|anno`)
-	// comparingWords has the commonest of the nearby languages too.
-	comparingWords = regexp.MustCompile(`(?i)\b(more|less|than|sav|differ|extra|addition|cheaper|dearer|higher|lower|above|below|under|over|increas|decreas|reduc|ris|rose|drop|gap|up|down|discount|spare|left|add|mehr|weniger|spar|más|menos|ahorr|plus|moins)|[+−]`)
-	costBefore     = regexp.MustCompile(`(?i)\b(costs?|costing|priced?|pay|pays|paying|fee|charges?)\W+((is|of|at|only|just|about|around|you|would|will|be)\W+)*$`)
-	costWords      = regexp.MustCompile(`(?i)\b(cost|pric|pay|cheap|expensive|bill|total)`)
-	rateAfter      = regexp.MustCompile(`(?i)^[\s*]*((/|per |a |each )\s*(mo|year|yr|annum|user|seat)|monthly|yearly|annually)`)
-	nounAfter      = regexp.MustCompile(`(?i)^\s*(×|x\b|times\b|months?\b|seats?\b|users?\b)`)
+	negation    = regexp.MustCompile(`(?i)\b(no|not|none|nothing|never|neither|nor|without|lacks?|cannot|unavailable)\b|n['’]t\b`)
+	listItem    = regexp.MustCompile(`^\s*([-*•+]\s|\d+[.)]\s)`)
+	// invisible characters would split a number in two.
+	invisible = strings.NewReplacer("\u200b", "", "\u200c", "", "\u200d", "", "\u2060", "", "\u00ad", "", "\ufeff", "")
 )
 
 // Sentences splits a text at its full stops and line ends.
@@ -73,33 +83,67 @@ func Negative(sentence string) bool { return negation.MatchString(sentence) }
 
 // Check returns a line for each thing in the answer that the evidence does not support.
 func (e *Evidence) Check(answer string) []string {
-	all := e.Context + "\n" + e.Asked
-	c := checker{Evidence: e, shown: numerals(all), asked: AmountsIn(e.Asked), vocabulary: strings.ToLower(all)}
+	answer = width.Fold.String(invisible.Replace(answer))
+	c := newChecker(e)
+	c.statesCheapest = slices.ContainsFunc(NumbersIn(answer), func(n Number) bool {
+		return slices.ContainsFunc(e.Cheapest, func(a Amount) bool { return n.Is(a.Value) || n.Is(12*a.Value) })
+	})
 	heading := ""
 	for line := range strings.Lines(answer) {
-		// A row of a table or a list is read with the line that introduces it.
-		if row := strings.TrimSpace(line); row != "" && (!strings.ContainsAny(row[:1], "|-*") || row[0] == '|' && !strings.Contains(heading, "|")) {
-			heading = line
+		row := strings.TrimSpace(line)
+		within := row == "" || listItem.MatchString(row) || row[0] == '|' && strings.Contains(heading, "|")
+		if !within {
+			heading = ""
 		}
-		for _, sentence := range Sentences(line) {
-			setting := sentence
-			if heading != line {
-				setting += " " + heading
-			}
-			for _, n := range NumbersIn(sentence) {
-				c.number(n, sentence, setting)
-			}
-			c.names(sentence)
+		for _, text := range Sentences(line) {
+			c.check(sentence{text, heading, NumbersIn(text), c.plansIn(text)})
+		}
+		if !within {
+			heading = line
 		}
 	}
 	return c.faults
 }
 
+// sentence is one sentence of an answer, or one row of a list or a table.
+type sentence struct {
+	text string
+	// heading is the line that introduces a row, and is read with it.
+	heading string
+	numbers []Number
+	plans   []mention
+}
+
 type checker struct {
 	*Evidence
+	// amounts are the evidence's, and the user's own as budgets.
+	amounts      []Amount
 	shown, asked []Number
 	vocabulary   string
-	faults       []string
+	// statesCheapest says that the answer has one of the Cheapest costs somewhere.
+	statesCheapest bool
+	faults         []string
+}
+
+func newChecker(e *Evidence) *checker {
+	asked := NumbersIn(e.Asked)
+	return &checker{
+		Evidence: e, amounts: slices.Concat(e.Amounts, Quoted(e.Asked, Amount{Budget: true})),
+		shown: append(numerals(e.Context), asked...), asked: asked, vocabulary: strings.ToLower(e.Context + "\n" + e.Asked),
+	}
+}
+
+func (c *checker) check(s sentence) {
+	for _, n := range s.numbers {
+		c.number(s, n)
+	}
+	c.names(s)
+	c.uncovered(s)
+	for _, plan := range s.plans {
+		c.free(s, plan)
+		c.feature(s, plan)
+		c.cheapest(s, plan)
+	}
 }
 
 func (c *checker) fault(format string, args ...any) {
@@ -108,49 +152,18 @@ func (c *checker) fault(format string, args ...any) {
 	}
 }
 
-// largestCount is the most that an answer may count to by itself, as in "3 plans" or "12 months".
-const largestCount = 12
-
-func (c *checker) number(n Number, sentence, setting string) {
-	before, after := sentence[:n.start], sentence[n.end:]
-	same := func(other Number) bool { return slices.ContainsFunc(other.readings, n.Is) }
-	support, whole := c.support(n, setting), n.Is(math.Round(n.readings[0]))
-	switch {
-	case n.percent:
-		// A rate such as 2.9 may be a limit's value, with the sign in its unit.
-		quoted := func(other Number) bool { return same(other) && (other.percent || !whole) }
-		rounded := func(p float64) bool {
-			return n.Is(math.Round(p)) || n.Is(math.Round(10*p)/10) || n.Is(math.Round(100*p)/100)
-		}
-		if !slices.ContainsFunc(c.Percentages, rounded) && !slices.ContainsFunc(c.shown, quoted) {
-			c.fault("%s is in no result and no pricing", n.Text)
-		}
-	case n.currencies != nil, costBefore.MatchString(before) && !nounAfter.MatchString(after), rateAfter.MatchString(after) && costWords.MatchString(sentence):
-		plan := c.planBefore(before)
-		switch {
-		case slices.ContainsFunc(support, func(a Amount) bool {
-			return plan == "" || a.Plans == nil || slices.ContainsFunc(a.Plans, func(p string) bool { return fold(p) == fold(plan) })
-		}):
-		case slices.ContainsFunc(c.asked, same) && (plan == "" || Negative(sentence)):
-		case support != nil:
-			c.fault("%s is not a cost of %s", n.Text, plan)
-		default:
-			c.fault("the amount %s is in no result and no pricing", n.Text)
-		}
-	case support == nil && !slices.ContainsFunc(c.shown, same) && (n.readings[0] > largestCount || !whole):
-		c.fault("the number %s is in no result and no pricing", n.Text)
+// Quoted returns the amounts in a text, each otherwise like a model.
+func Quoted(text string, model Amount) []Amount {
+	if !strings.ContainsAny(text, "0123456789") {
+		return nil
 	}
-}
-
-// support returns the amounts that a number could be, given the words that it is set in.
-func (c *checker) support(n Number, setting string) []Amount {
-	var found []Amount
-	yearly, comparing := yearWords.MatchString(setting), comparingWords.MatchString(setting)
-	for _, a := range c.Amounts {
-		if n.Is(a.Value) && (yearly || !a.Yearly) && (comparing || !a.Difference) &&
-			(n.currencies == nil || a.Currency == "" || slices.Contains(n.currencies, a.Currency)) {
-			found = append(found, a)
+	var amounts []Amount
+	for _, n := range AmountsIn(text) {
+		for _, model.Value = range n.readings {
+			for _, model.Currency = range n.currencies {
+				amounts = append(amounts, model)
+			}
 		}
 	}
-	return found
+	return amounts
 }

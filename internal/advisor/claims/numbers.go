@@ -27,44 +27,61 @@ func (n Number) Is(value float64) bool {
 	return slices.ContainsFunc(n.readings, func(reading float64) bool { return math.Abs(reading-value) < 1e-6 })
 }
 
+func (n Number) isWhole() bool { return n.Is(math.Round(n.readings[0])) }
+
 var (
 	dollars = strings.Fields("USD AUD CAD NZD SGD HKD MXN BRL")
 	// currencies maps the signs and words for money to ISO 4217 codes.
 	currencies = map[string][]string{
 		"$": dollars, "dollar": dollars, "buck": dollars, "us$": {"USD"}, "a$": {"AUD"}, "c$": {"CAD"}, "r$": {"BRL"},
 		"€": {"EUR"}, "euro": {"EUR"}, "£": {"GBP"}, "pound": {"GBP"}, "¥": {"JPY", "CNY"}, "yen": {"JPY"}, "yuan": {"CNY"},
-		"₹": {"INR"}, "rupee": {"INR"}, "₽": {"RUB"}, "franc": {"CHF"},
+		"au$": {"AUD"}, "ca$": {"CAD"}, "quid": {"GBP"}, "dólare": dollars, "美元": {"USD"}, "円": {"JPY"}, "₩": {"KRW"}, "₪": {"ILS"}, "₺": {"TRY"},
+		"cent": append([]string{"EUR"}, dollars...), "₹": {"INR"}, "rupee": {"INR"}, "₽": {"RUB"}, "franc": {"CHF"},
 	}
-	scales     = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
-	smallWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
-	tensWords  = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
+	scales      = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
+	smallWords  = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
+	tensWords   = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
+	numberWords = strings.Join(slices.Concat(smallWords, tensWords), "|") + "|hundred|thousand"
 )
 
 const (
 	codes = `USD|EUR|GBP|JPY|CNY|INR|RUB|AUD|CAD|NZD|SGD|HKD|MXN|BRL|CHF|SEK|NOK|DKK|PLN|CZK|ZAR|KRW|TRY|AED|ILS`
-	signs = `(?:US|A|C|R)?\$|[€£¥₹₽]`
+	signs = `(?:US|AU?|CA?|R)?\$|[€£¥₹₽₩₪₺]`
 	// gap is the space, and the Markdown emphasis, that may stand between a number and its currency.
-	gap           = `[\p{Zs}*_]{0,3}`
-	currencyWords = `(?i:(?:US\s)?(?:dollar|buck|euro|pound|yen|yuan|rupee|franc)s?|usd|eur|gbp)\b`
+	gap           = `[\p{Zs}*_\\]{0,3}`
+	currencyWords = `(?i:(?:US\s)?(?:dollar|dólare|buck|euro|pound|quid|yen|yuan|rupee|franc|cent)s?|usd|eur|gbp)\b|美元|円`
 )
 
 var (
-	digits         = regexp.MustCompile(`(\d{1,3}(?:[\x{a0}\x{202f}'’_]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\B\.\d+)(?:([kKM])\b|\s(thousand|million|billion)\b)?`)
-	currencyBefore = regexp.MustCompile(`(` + signs + `|\b(?:` + codes + `))` + gap + `$`)
+	digits         = regexp.MustCompile(`(\d{1,3}(?:[\x{a0}\x{2009}\x{202f}'’_]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\B\.\d+)(?:([kKM])\b|\s(thousand|million|billion)\b)?`)
+	currencyBefore = regexp.MustCompile(`(` + signs + `|\b(?:` + codes + `|usd|eur|gbp))` + gap + `$`)
 	currencyAfter  = regexp.MustCompile(`^` + gap + `((?:` + signs + `)|(?:` + codes + `)\b|` + currencyWords + `)`)
 	percentAfter   = regexp.MustCompile(`^\p{Zs}?(?:%|per ?cent\b)`)
-	spelledAmount  = regexp.MustCompile(`(?i)\b((?:(?:` + strings.Join(slices.Concat(smallWords, tensWords), "|") + `|hundred|thousand)(?: and |[ -]))+)(` + currencyWords + `)`)
-	currencyWord   = regexp.MustCompile(`dollar|buck|euro|pound|yen|yuan|rupee|franc|usd|eur|gbp`)
-	link           = regexp.MustCompile(`\b[a-z]+://[^\s)\]]+`)
-	thousands      = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$`)
+	spelledNumber  = regexp.MustCompile(`(?i)\b(?:` + numberWords + `)(?:(?: and |[ -])(?:` + numberWords + `))*\b`)
+	// spacedAmount has plain spaces between its thousands, as in "2 232 €".
+	spacedAmount = regexp.MustCompile(`^\d{1,3}(?: \d{3})+(?:,\d\d?)? ?(?:[€£₽]|(?:EUR|CHF|SEK|NOK|PLN|CZK|RUB|USD)\b|\$(?:\D|$))`)
+	link         = regexp.MustCompile(`\b[a-z]+://[^\s)\]]+`)
+	thousands    = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$`)
 )
+
+// blankLinks puts spaces in the place of each URL.
+func blankLinks(text string) string {
+	return link.ReplaceAllStringFunc(text, func(url string) string { return strings.Repeat(" ", len(url)) })
+}
 
 // numerals finds the numbers that are written in digits. Digits in a URL or inside a word are none.
 func numerals(text string) []Number {
-	text = link.ReplaceAllStringFunc(text, func(url string) string { return strings.Repeat(" ", len(url)) })
+	text = blankLinks(text)
 	var numbers []Number
 	taken := 0
 	for _, at := range digits.FindAllStringSubmatchIndex(text, -1) {
+		if at[0] < taken {
+			continue
+		}
+		if spaced := spacedAmount.FindString(text[at[0]:]); spaced != "" && !currencyBefore.MatchString(text[max(taken, at[0]-reach):at[0]]) {
+			at[1] = at[0] + strings.LastIndexAny(spaced, "0123456789") + 1
+			at[3] = at[1]
+		}
 		n := Number{start: at[0], end: at[1], readings: readings(text[at[2]:at[3]])}
 		if scale := scales[strings.ToLower(strings.TrimSpace(text[at[3]:at[1]]))]; scale > 0 {
 			for i := range n.readings {
@@ -80,16 +97,18 @@ func numerals(text string) []Number {
 	return numbers
 }
 
-// NumbersIn finds the numerals in a text, and the amounts that it spells out.
+// NumbersIn finds the numerals in a text, and the numbers that it spells out.
+// A small one in words is left out unless it has a currency: "one" is seldom a figure.
 func NumbersIn(text string) []Number {
 	numbers := numerals(text)
-	if !currencyWord.MatchString(strings.ToLower(text)) {
-		return numbers
-	}
-	for _, at := range spelledAmount.FindAllStringSubmatchIndex(text, -1) {
-		numbers = append(numbers, Number{
-			Text: text[at[0]:at[1]], start: at[0], end: at[1], readings: []float64{spelled(text[at[2]:at[3]])}, currencies: currenciesOf(text[at[4]:at[5]]),
-		})
+	for _, at := range spelledNumber.FindAllStringIndex(blankLinks(text), -1) {
+		n := Number{start: at[0], end: at[1], readings: []float64{spelled(text[at[0]:at[1]])}}
+		n.takeSigns(text, n.start)
+		n.Text = text[n.start:n.end]
+		scalesNumeral := slices.ContainsFunc(numbers, func(other Number) bool { return other.start < n.start && n.start < other.end })
+		if !scalesNumeral && (n.currencies != nil || n.percent || n.readings[0] > largestCount) {
+			numbers = append(numbers, n)
+		}
 	}
 	return numbers
 }
@@ -99,9 +118,11 @@ func AmountsIn(text string) []Number {
 	return slices.DeleteFunc(NumbersIn(text), func(n Number) bool { return n.currencies == nil })
 }
 
+// reach is how far from a number its currency is looked for, in bytes.
+const reach = 24
+
 // takeSigns widens a number over its currency or percent sign. What lies before taken is another number's.
 func (n *Number) takeSigns(text string, taken int) {
-	const reach = 24
 	before, after := text[min(max(taken, n.start-reach), n.start):n.start], text[n.end:min(len(text), n.end+reach)]
 	if match := currencyBefore.FindStringSubmatch(before); match != nil {
 		n.currencies, n.start = currenciesOf(match[1]), n.start-len(match[0])
@@ -111,6 +132,9 @@ func (n *Number) takeSigns(text string, taken int) {
 		sign := !unicode.IsLetter([]rune(match[1])[0])
 		if next := after[len(match[0]):]; !sign || n.currencies == nil && strings.TrimLeft(next, "0123456789") == next {
 			n.currencies, n.end = currenciesOf(match[1]), n.end+len(match[0])
+		}
+		if strings.HasPrefix(strings.ToLower(match[1]), "cent") {
+			n.readings = []float64{n.readings[0] / 100}
 		}
 	} else if sign := percentAfter.FindString(after); sign != "" && n.currencies == nil {
 		n.percent, n.end = true, n.end+len(sign)

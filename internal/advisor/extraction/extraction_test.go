@@ -27,7 +27,7 @@ func TestReduceKeepsTablesAndTicks(t *testing.T) {
 		`<div role="table"><div role="row"><div role="cell">SSO</div><div role="cell"><i class="tick"></i></div></div></div>`: "| SSO | ✓ |",
 		`<p><s>$20</s> <sup>$</sup>9<sup>99</sup> or $5<sup>1</sup><!-- $1 --><script>$2</script></p>`:                        "(struck out: $20) $9.99 or $5 [note 1]",
 	} {
-		if got, err := Reduce(t.Context(), page); err != nil || !strings.HasSuffix(got, want) && !strings.HasPrefix(got, want) {
+		if got, err := reduce(t.Context(), page); err != nil || !strings.HasSuffix(got, want) && !strings.HasPrefix(got, want) {
 			t.Errorf("%s:\nwant %q, got %q, %v", page, want, got, err)
 		}
 	}

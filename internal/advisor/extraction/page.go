@@ -59,7 +59,7 @@ var (
 )
 
 func fromHTML(ctx context.Context, name, source string, rendered func() (string, error)) (Page, error) {
-	text, err := Reduce(ctx, source)
+	text, err := reduce(ctx, source)
 	if err != nil {
 		return Page{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -70,7 +70,7 @@ func fromHTML(ctx context.Context, name, source string, rendered func() (string,
 		return checked(name, Page{Text: text}) // a table of plans that are all priced on request
 	}
 	if err == nil {
-		text, err = Reduce(ctx, source)
+		text, err = reduce(ctx, source)
 	}
 	if err != nil {
 		return Page{}, fmt.Errorf("%s shows no price without JavaScript, and %w", name, err)

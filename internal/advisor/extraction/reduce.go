@@ -40,9 +40,9 @@ var (
 	dropped = []atom.Atom{atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Link, atom.Meta}
 )
 
-// Reduce turns a page into Markdown that keeps its tables, and the ticks and
+// reduce turns a page into Markdown that keeps its tables, and the ticks and
 // crosses that it draws as icons.
-func Reduce(ctx context.Context, page string) (string, error) {
+func reduce(ctx context.Context, page string) (string, error) {
 	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
 		return "", fault.Inputf("reading the HTML: %w", err)
