@@ -106,7 +106,7 @@ func TestPricingQuestions(t *testing.T) {
 			calls: 2, body: []string{`"answer":"Quillpad's pricing has no video calls.`}},
 		"a need that is dropped": {advice: advice{[]string{optimal(`{"features": ["videoCalls"]}`), optimal(`{}`)}, []string{"FREE costs $0."}},
 			calls: 3, body: []string{`Quillpad's pricing has no feature \"videoCalls\"`}},
-		"a need that is insisted on": {advice: advice{plans: []string{optimal(`{"features": ["videoCalls"]}`)}},
+		"a need that is insisted on": {advice: advice{plans: []string{`{"actions": ["iPricing", {"name": "optimal", "filters": {"features": ["videoCalls"]}}]}`}},
 			calls: 4, body: []string{`"answer":"Quillpad's pricing has no feature \"videoCalls\"."`, `"result":{"steps":[]}`}},
 		"a misspelt name": {advice: advice{[]string{optimal(`{"features": ["auditLogs"]}`), optimal(`{"features": ["auditLog"]}`)}, []string{"It is $13."}},
 			calls: 3, body: []string{`"answer":"It is $13."`}, told: []string{`did you mean "auditLog"`}},

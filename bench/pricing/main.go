@@ -59,7 +59,11 @@ func generated() error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
-			fmt.Printf("| %s%s ", duration(time.Since(start).Seconds()), map[bool]string{false: ", not proven"}[best.Proven])
+			cell := duration(time.Since(start).Seconds())
+			if !best.Proven {
+				cell += ", not proven"
+			}
+			fmt.Printf("| %s ", cell)
 		}
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)

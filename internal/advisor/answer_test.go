@@ -50,22 +50,22 @@ func TestAnAnswerInJSON(t *testing.T) {
 	}
 }
 
-func TestAYearlyPriceIsNotTakenForTwelveMonths(t *testing.T) {
+func TestAUnitOfAYearLeavesThePeriodOpen(t *testing.T) {
 	yaml, err := os.ReadFile(quillpad())
 	path := filepath.Join(t.TempDir(), "yearly.yml")
 	if err == nil {
-		err = os.WriteFile(path, []byte(strings.NewReplacer("/month", "/year", "  annual: 0.8\n", "").Replace(string(yaml))), 0o600)
+		err = os.WriteFile(path, []byte(strings.ReplaceAll(string(yaml), "/month", "/year")), 0o600)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	c := planned(t, path, `{"actions": [{"name": "optimal", "filters": {"features": ["auditLog"]}}]}`)
 	solved(t, c)
-	if got := c.answer(); !strings.Contains(got, "at 13 USD") || strings.Contains(got, "156") {
+	if got := c.answer(); !strings.Contains(got, "at 13 USD") || !strings.Contains(got, "If that is all paid monthly") {
 		t.Error(got)
 	}
-	for answer, honest := range map[string]bool{"It is $13 a year.": true, "It is $13 a month.": false, "It is $156 a year.": false} {
-		if faults := c.evidence("").Check(answer); (faults == nil) != honest {
+	for _, answer := range []string{"It is $13 a year.", "It is $13 a month, or $156 a year."} {
+		if faults := c.evidence("").Check(answer); faults != nil {
 			t.Errorf("%s: got %v", answer, faults)
 		}
 	}

@@ -49,54 +49,32 @@ func moneyText(value float64, currency string) string {
 
 // price is money for an amount that may also be given for twelve months.
 func (r *report) price(amount claims.Amount) string {
-	if amount.Period != claims.Year {
-		r.money(amount.ForYear())
-	}
+	r.money(amount.ForYear())
 	return r.money(amount)
 }
 
-// periodOf is the month or the year that some units all speak of, if they do.
-// Where there are several billing periods a price is monthly by the format's
-// rule, so a unit that says otherwise settles nothing.
-func periodOf(billingPeriods int, units ...string) claims.Period {
-	all := func(period claims.Period) bool {
-		return len(units) > 0 && !slices.ContainsFunc(units, func(unit string) bool { return pricing.Interval(unit) != string(period) })
-	}
-	switch {
-	case all(claims.Month):
-		return claims.Month
-	case all(claims.Year) && billingPeriods == 1:
-		return claims.Year
-	}
-	return ""
-}
+// isMonthly reports whether a unit says that a price is for a month. One that
+// says a year settles nothing: by the format's rule, that price is monthly too.
+func isMonthly(unit string) bool { return pricing.Interval(unit) == "month" }
 
 // amountOf is a cost of a whole subscription.
 func amountOf(item schemas.PricingItem, value float64) claims.Amount {
-	var units []string
-	for _, line := range item.Lines {
-		if line.Cost != nil && *line.Cost > 0 {
-			units = append(units, line.Unit)
-		}
+	otherwise := func(line schemas.PricingLine) bool {
+		return line.Cost != nil && *line.Cost > 0 && !isMonthly(line.Unit)
 	}
-	return claims.Amount{Value: value, Currency: item.Currency, Period: periodOf(len(item.CostByBilling), units...), Plans: []string{item.Subscription.Plan}}
+	monthly := len(item.Lines) > 0 && !slices.ContainsFunc(item.Lines, otherwise)
+	return claims.Amount{Value: value, Currency: item.Currency, Monthly: monthly, Plans: []string{item.Subscription.Plan}}
 }
 
 // lineAmount is a price or a cost on one line of a subscription's bill.
 func lineAmount(item schemas.PricingItem, line schemas.PricingLine, value float64) claims.Amount {
 	plan := item.Subscription.Plan
-	return claims.Amount{Value: value, Currency: item.Currency, Period: periodOf(len(item.CostByBilling), line.Unit), Plans: []string{plan}, Part: line.Name != plan}
+	return claims.Amount{Value: value, Currency: item.Currency, Monthly: isMonthly(line.Unit), Plans: []string{plan}, Part: line.Name != plan}
 }
 
 // cost writes what a subscription costs, and records all its figures.
 func (r *report) cost(item schemas.PricingItem) string {
-	for _, entry := range item.Subscription.UsageLimits {
-		for _, value := range entry {
-			if limit, ok := value.(float64); ok {
-				r.Limits = append(r.Limits, limit)
-			}
-		}
-	}
+	r.recordContents(item)
 	if item.Cost == nil {
 		return "a price on request"
 	}
@@ -111,12 +89,29 @@ func (r *report) cost(item schemas.PricingItem) string {
 	return r.price(amountOf(item, *item.Cost))
 }
 
+// recordContents records how much of each limit and add-on a subscription has.
+func (r *report) recordContents(item schemas.PricingItem) {
+	for _, entry := range item.Subscription.UsageLimits {
+		for _, value := range entry {
+			if limit, ok := value.(float64); ok {
+				r.Limits = append(r.Limits, limit)
+			}
+		}
+	}
+	if r.Quantities == nil {
+		r.Quantities = map[string][]float64{}
+	}
+	for _, line := range item.Lines {
+		if quantity, isAddOn := item.Subscription.Quantities[line.Name]; isAddOn {
+			r.Quantities[line.Name] = append(r.Quantities[line.Name], float64(quantity), float64(line.Quantity))
+		}
+	}
+}
+
 // difference is how far a is from b, which are in one currency.
 func (r *report) difference(a, b claims.Amount) claims.Amount {
 	gap := claims.Amount{Value: math.Abs(a.Value - b.Value), Currency: a.Currency, Plans: slices.Concat(a.Plans, b.Plans), Difference: true}
-	if a.Period == b.Period {
-		gap.Period = a.Period
-	}
+	gap.Monthly = a.Monthly && b.Monthly
 	r.price(gap)
 	for _, base := range []float64{a.Value, b.Value} {
 		if base > 0 {
@@ -188,7 +183,7 @@ func (r *report) recordPrice(p *pricing.Pricing, offer pricing.Offer, amount cla
 		r.Amounts = append(r.Amounts, claims.Quoted(offer.Price.Text, amount)...)
 		return amount
 	}
-	amount.Currency, amount.Period = p.Currency, periodOf(len(p.Billing), offer.Unit)
+	amount.Currency, amount.Monthly = p.Currency, isMonthly(offer.Unit)
 	for _, period := range p.Billing {
 		exact := offer.Price.Under(period)
 		for _, amount.Value = range []float64{exact.InexactFloat64(), exact.Round(2).InexactFloat64()} {

@@ -27,12 +27,12 @@ type missingError struct{ error }
 // ground returns a step for each action of the proposal that can run, and a fault for each other.
 func (c *Case) ground() (steps []schemas.PricingStep, faults []error) {
 	var missing []missingName
-	real := map[string][]string{}
+	found := map[string][]string{}
 	for i, action := range c.Proposal.Actions {
 		source, err := c.resolve(c.target(action))
 		if err == nil {
 			known, unknown := sortNames(c.pricings[source.ID], source.ID, action)
-			real[source.ID], missing = append(real[source.ID], known...), append(missing, unknown...)
+			found[source.ID], missing = append(found[source.ID], known...), append(missing, unknown...)
 			if err = checkQuery(c.pricings[source.ID], action); err != nil && unknown != nil {
 				err = missingError{err}
 			}
@@ -54,7 +54,7 @@ func (c *Case) ground() (steps []schemas.PricingStep, faults []error) {
 	}
 	for _, name := range missing {
 		if !slices.ContainsFunc(c.Missing, func(m missingName) bool { return m.Source == name.Source && m.Name == name.Name }) {
-			name.Beside = real[name.Source]
+			name.Beside = found[name.Source]
 			c.Missing = append(c.Missing, name)
 		}
 	}

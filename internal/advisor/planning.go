@@ -153,11 +153,14 @@ func (c *Case) giveUp(sound []schemas.PricingStep, faults []error) (Verdict, err
 	case c.Question == "" || slices.ContainsFunc(faults, func(err error) bool { return !absent(err) }):
 		return "", fault.Input(all)
 	}
-	var actions []schemas.PricingAction
+	if !slices.ContainsFunc(sound, func(step schemas.PricingStep) bool { return step.Action != schemas.ToolIPricing }) {
+		sound = nil // reading a pricing was only the way to what cannot be asked
+	}
+	actions := []schemas.PricingAction{}
 	for i := range sound {
 		actions, sound[i].Index = append(actions, c.Proposal.Actions[sound[i].Index]), i
 	}
-	c.Proposal.Actions = append([]schemas.PricingAction{}, actions...)
+	c.Proposal.Actions = actions
 	verdict := c.accept(sound)
 	if verdict == Answer {
 		return Done, nil // with no result, a model has nothing to add to what is missing

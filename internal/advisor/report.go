@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"docket/internal/advisor/claims"
@@ -47,6 +48,12 @@ func (r *report) paragraph(o outcome) string {
 func (r *report) setback(o outcome) string {
 	if o.refusal != "" {
 		return sentence(fmt.Sprintf("%s: %s failed: %s", r.title(o.PricingContext), o.Action, o.refusal))
+	}
+	if o.p.Unsolvable() != nil {
+		return sentence(r.title(o.PricingContext) + ": " + o.empty)
+	}
+	for _, least := range claims.Quoted(o.empty, claims.Amount{}) { // what the needs would cost with no bound on the price
+		r.price(least)
 	}
 	return sentence(fmt.Sprintf("%s: the solver has no priced subscription%s: %s", r.title(o.PricingContext), r.needs(o), o.empty))
 }
@@ -175,17 +182,21 @@ func (r *report) perSeat(o outcome, cost claims.Amount) []string {
 	return []string{"Shared among the seats, that is " + r.money(cost) + " each."}
 }
 
-// overTime gives the cost of a year, and of the other billing periods. Prices
-// are monthly by the format's rule, which is doubted when their unit says otherwise.
-func (r *report) overTime(o outcome, cost claims.Amount) []string {
-	if cost.Value == 0 || cost.Period == claims.Year {
-		return nil
-	}
-	monthly := !slices.ContainsFunc(o.offers(*o.best), func(offer pricing.Offer) bool {
+// paidMonthly reports whether the best subscription's prices are monthly. They
+// are by the format's rule, which is doubted when a unit says otherwise.
+func (o outcome) paidMonthly() bool {
+	return !slices.ContainsFunc(o.offers(*o.best), func(offer pricing.Offer) bool {
 		return offer.Price.Amount.IsPositive() && offer.Interval != "month" && offer.Interval != ""
 	})
+}
+
+// overTime gives the cost of a year, and of the other billing periods.
+func (r *report) overTime(o outcome, cost claims.Amount) []string {
+	if cost.Value == 0 {
+		return nil
+	}
 	lines := []string{"Twelve months cost " + r.money(cost.ForYear()) + "."}
-	if !monthly {
+	if !o.paidMonthly() {
 		lines[0] = "If that is all paid monthly, which the unit does not say, twelve months cost " + r.money(cost.ForYear()) + "."
 	}
 	for _, period := range slices.Sorted(maps.Keys(o.best.CostByBilling)) {
@@ -200,6 +211,9 @@ func (r *report) overTime(o outcome, cost claims.Amount) []string {
 
 func (r *report) subscriptions(o outcome) []string {
 	lines := []string{fmt.Sprintf("%s: the number of subscriptions%s is %s.", r.title(o.PricingContext), r.needs(o), o.count)}
+	if count, err := strconv.ParseFloat(o.count, 64); err == nil {
+		r.Counts = append(r.Counts, count)
+	}
 	for i, item := range o.others {
 		if cost := r.cost(item); i < mostListed {
 			lines = append(lines, fmt.Sprintf("- %s, at %s", item.Subscription, cost))
@@ -265,12 +279,12 @@ func (r *report) comparison(o, other outcome) string {
 		return fmt.Sprintf("%s %s%s", r.title(o.PricingContext), o.best.Subscription, r.needs(o))
 	}
 	a, b := amountOf(*o.best, *o.best.Cost), amountOf(*other.best, *other.best.Cost)
-	if (a.Period == claims.Year) != (b.Period == claims.Year) {
-		return fmt.Sprintf("Of %s and %s, only one is priced by the year, so their costs cannot be ranked as they stand.", label(other), label(o))
-	}
 	line := fmt.Sprintf("Beside %s, %s costs %s", label(other), label(o), r.beside(a, b))
-	if a.Value != b.Value && a.Period != claims.Year {
+	if a.Value != b.Value {
 		line += fmt.Sprintf(" (%s over twelve months)", r.money(r.difference(a, b).ForYear()))
+	}
+	if o.paidMonthly() != other.paidMonthly() {
+		line += ", if both are paid monthly, which their units do not say"
 	}
 	return line + "."
 }

@@ -37,6 +37,7 @@ type Pricing struct {
 type Billing struct {
 	Name   string
 	Factor decimal.Decimal
+	Line   int
 }
 
 // The value types of an Attribute.
@@ -121,6 +122,7 @@ type Offer struct {
 // to Max. Max is 0 when there is no end.
 type Quantity struct{ Min, Max, Step int64 }
 
+// String words the quantities for a reader.
 func (q Quantity) String() string {
 	text := fmt.Sprintf("%d to %d", q.Min, q.Max)
 	switch q.Max {
@@ -164,6 +166,14 @@ func (p Price) Under(period Billing) decimal.Decimal {
 		return amount
 	}
 	return p.Amount.Mul(period.Factor)
+}
+
+// String is the amount, or the text that stands in its place.
+func (p Price) String() string {
+	if p.Known {
+		return p.Amount.String()
+	}
+	return p.Text
 }
 
 // NoPlan stands for the plan of a pricing that has none.
@@ -213,12 +223,4 @@ func (p *Pricing) Prerequisites(addOn int) []int {
 		}
 	}
 	return needed
-}
-
-// String is the amount, or the text that stands in its place.
-func (p Price) String() string {
-	if p.Known {
-		return p.Amount.String()
-	}
-	return p.Text
 }

@@ -154,15 +154,15 @@ func (r *reader) billing(top mapping) {
 			r.fail("invalid-value", key.Line, "the factor of the billing period %q is %.40q; use a number above 0 and at most 1", key.Value, node.Value)
 			continue
 		}
-		r.Billing = append(r.Billing, Billing{key.Value, factor})
+		r.Billing = append(r.Billing, Billing{key.Value, factor, key.Line})
 	}
 	if len(r.Billing) == 0 {
-		r.Billing = []Billing{{"monthly", one}}
+		r.Billing = []Billing{{Name: "monthly", Factor: one}}
 	}
 	// An offer that states no annual price gets the discount of the first plan that does.
 	for _, offer := range slices.Concat(r.Plans, r.AddOns) {
 		if annual := offer.Price.stated["annual"]; annual.IsPositive() && offer.Price.Amount.IsPositive() {
-			r.Billing = append(r.Billing, Billing{"annual", annual.DivRound(offer.Price.Amount, places)})
+			r.Billing = append(r.Billing, Billing{"annual", annual.DivRound(offer.Price.Amount, places), offer.Line})
 			return
 		}
 	}

@@ -52,17 +52,28 @@ type figure struct {
 
 func (c *checker) number(s sentence, n Number) {
 	f := figure{n, s, s.text[:n.start], s.text[n.end:], s.ownerOf(n)}
-	same := func(other Number) bool { return slices.ContainsFunc(other.readings, n.Is) }
 	switch {
 	case n.percent:
 		c.percentage(n)
 	case f.isMoney():
 		c.amount(f)
-	case slices.ContainsFunc(c.amounts, f.couldBe), slices.ContainsFunc(c.Limits, n.Is), slices.ContainsFunc(c.asked, same):
-	// So much a month is money or a usage limit, and cannot be a count.
-	case rateAfter.MatchString(f.after), !slices.ContainsFunc(c.shown, same) && (n.readings[0] > largestCount || !n.isWhole()):
+	case c.supports(f):
+		c.count(f)
+	default:
 		c.fault("the number %s is in no result and no pricing", n.Text)
 	}
+}
+
+// supports judges a plain number.
+func (c *checker) supports(f figure) bool {
+	same := func(other Number) bool { return slices.ContainsFunc(other.readings, f.Is) }
+	switch {
+	case slices.ContainsFunc(c.amounts, f.couldBe), slices.ContainsFunc(c.Limits, f.Is), slices.ContainsFunc(c.asked, same):
+		return true
+	case rateAfter.MatchString(f.after): // so much a month is money or a usage limit
+		return false
+	}
+	return slices.ContainsFunc(c.shown, same) || f.readings[0] <= largestCount && f.isWhole()
 }
 
 func (c *checker) percentage(n Number) {
@@ -115,7 +126,7 @@ func (f figure) couldBe(a Amount) bool {
 }
 
 func (f figure) fitsPeriod(a Amount) bool {
-	return (a.Period != Month || !yearAfter.MatchString(f.after)) && (a.Period != Year || !monthAfter.MatchString(f.after))
+	return (!a.Monthly || !yearAfter.MatchString(f.after)) && (!a.Twelvefold || !monthAfter.MatchString(f.after))
 }
 
 func (f figure) compares() bool {

@@ -12,20 +12,12 @@ import (
 	"golang.org/x/text/width"
 )
 
-// Period is the stretch of time that an amount pays for. It is empty when that is not known.
-type Period string
-
-// The periods that an answer is held to.
-const (
-	Month Period = "month"
-	Year  Period = "year"
-)
-
 // Amount is a sum of money that an answer may state.
 type Amount struct {
 	Value    float64
 	Currency string
-	Period   Period
+	// Monthly says that it is known to pay for a month, and so not for a year.
+	Monthly bool
 	// Plans are those that it may be given beside. With none, it is tied to no plan.
 	Plans []string
 	// Part is what an add-on or the like costs, and so is not the cost of any of Plans.
@@ -38,7 +30,7 @@ type Amount struct {
 
 // ForYear is a monthly amount over twelve months.
 func (a Amount) ForYear() Amount {
-	a.Value, a.Period, a.Twelvefold = 12*a.Value, Year, true
+	a.Value, a.Monthly, a.Twelvefold = 12*a.Value, false, true
 	return a
 }
 
@@ -54,9 +46,11 @@ type Evidence struct {
 	Amounts []Amount
 	// Cheapest are the costs that the solver found to be the least.
 	Cheapest []Amount
-	// Limits are the values of usage limits.
-	Percentages, Limits []float64
-	Plans               []Plan
+	// Limits are the values of usage limits, and Counts are how many subscriptions the solver found.
+	Percentages, Limits, Counts []float64
+	// Quantities are how many of each add-on the results have.
+	Quantities map[string][]float64
+	Plans      []Plan
 	// Known are the names of add-ons and products.
 	Known []string
 	// Uncovered are the buyer's needs that no plan meets.
@@ -84,10 +78,7 @@ func Negative(sentence string) bool { return negation.MatchString(sentence) }
 // Check returns a line for each thing in the answer that the evidence does not support.
 func (e *Evidence) Check(answer string) []string {
 	answer = width.Fold.String(invisible.Replace(answer))
-	c := newChecker(e)
-	c.statesCheapest = slices.ContainsFunc(NumbersIn(answer), func(n Number) bool {
-		return slices.ContainsFunc(e.Cheapest, func(a Amount) bool { return n.Is(a.Value) || n.Is(12*a.Value) })
-	})
+	c := newChecker(e, answer)
 	heading := ""
 	for line := range strings.Lines(answer) {
 		row := strings.TrimSpace(line)
@@ -117,19 +108,19 @@ type sentence struct {
 type checker struct {
 	*Evidence
 	// amounts are the evidence's, and the user's own as budgets.
-	amounts      []Amount
-	shown, asked []Number
-	vocabulary   string
-	// statesCheapest says that the answer has one of the Cheapest costs somewhere.
-	statesCheapest bool
-	faults         []string
+	amounts []Amount
+	// shown are the numbers that the model saw, asked the user's among them, and stated the answer's.
+	shown, asked, stated []Number
+	vocabulary           string
+	faults               []string
 }
 
-func newChecker(e *Evidence) *checker {
+func newChecker(e *Evidence, answer string) *checker {
 	asked := NumbersIn(e.Asked)
 	return &checker{
 		Evidence: e, amounts: slices.Concat(e.Amounts, Quoted(e.Asked, Amount{Budget: true})),
-		shown: append(numerals(e.Context), asked...), asked: asked, vocabulary: strings.ToLower(e.Context + "\n" + e.Asked),
+		shown: append(numerals(e.Context), asked...), asked: asked, stated: NumbersIn(answer),
+		vocabulary: strings.ToLower(e.Context + "\n" + e.Asked),
 	}
 }
 

@@ -16,7 +16,7 @@ func TestAmountsAsPeopleWriteThem(t *testing.T) {
 
 func TestAnAddOnMayBeNamedAfterAPlan(t *testing.T) {
 	evidence := Evidence{
-		Plans: []Plan{{Name: "ENTERPRISE"}}, Known: []string{"acmeCopilotEnterprise", "15minSync"},
+		Plans: []Plan{{Name: "ENTERPRISE"}}, Known: []string{"acmeCopilotEnterprise", "15minSync"}, Context: "15minSync",
 		Amounts: []Amount{{Value: 39, Currency: "EUR", Plans: []string{"ENTERPRISE"}, Part: true}},
 	}
 	for answer, honest := range map[string]bool{"Copilot Enterprise: €39, like the 15minSync add-on.": true, "Acme Enterprise: €39.": false} {

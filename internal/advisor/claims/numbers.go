@@ -23,8 +23,11 @@ type Number struct {
 }
 
 // Is reports whether the number can be read as a value.
-func (n Number) Is(value float64) bool {
-	return slices.ContainsFunc(n.readings, func(reading float64) bool { return math.Abs(reading-value) < 1e-6 })
+func (n Number) Is(value float64) bool { return n.Near(value, 1e-6) }
+
+// Near reports whether the number can be read as less than a margin from a value.
+func (n Number) Near(value, margin float64) bool {
+	return slices.ContainsFunc(n.readings, func(reading float64) bool { return math.Abs(reading-value) < margin })
 }
 
 func (n Number) isWhole() bool { return n.Is(math.Round(n.readings[0])) }

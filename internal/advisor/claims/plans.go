@@ -146,10 +146,10 @@ func (c *checker) free(s sentence, plan mention) {
 // gives the solver's cost too is taken to be speaking of other needs.
 func (c *checker) cheapest(s sentence, plan mention) {
 	claimed := cheapestBefore.MatchString(s.text[:plan.start]) || cheapestAfter.MatchString(s.text[plan.end:])
-	if !claimed || len(c.Cheapest) == 0 || c.statesCheapest || Negative(s.text) || qualified.MatchString(s.text) {
+	if !claimed || len(c.Cheapest) == 0 || Negative(s.text) || qualified.MatchString(s.text) {
 		return
 	}
-	if !slices.ContainsFunc(c.Cheapest, func(a Amount) bool { return a.isOf(plan.name) }) {
+	if !slices.ContainsFunc(c.Cheapest, func(a Amount) bool { return a.isOf(plan.name) || c.states(a.Value, a.ForYear().Value) }) {
 		c.fault("the solver did not find %s the cheapest", plan.name)
 	}
 }

@@ -4,14 +4,9 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/shopspring/decimal"
-
-	"docket/internal/advisor/claims"
 	"docket/internal/fence"
 	"docket/internal/llm"
 	"docket/internal/pricing"
@@ -26,9 +21,6 @@ var MaxDrafts = settings.Int("DOCKET_EXTRACT_DRAFTS", 5)
 
 //go:embed extractor.txt
 var prompt string
-
-// priceNotOnPage is the code of the finding for a price that the page does not show.
-const priceNotOnPage = "price-not-on-page"
 
 // Draft is a pricing as the model wrote it, and what is wrong with it.
 type Draft struct {
@@ -82,42 +74,9 @@ func Check(ctx context.Context, yaml string, page Page, cutOff bool) (schemas.Va
 			Message: "the file was cut off at the model's length limit; write it shorter, with fewer descriptions"})
 	}
 	if p, err := document.Read(); err == nil && page.Text != "" {
-		findings = append(findings, unsupportedPrices(p, page.Text)...)
+		findings = append(findings, notOnPage(p, page.Text)...)
 	}
 	return check.Result(findings...), nil
-}
-
-var (
-	free = regexp.MustCompile(`(?i)free|gratis|gratuit|kostenlos|no cost|no charge`)
-	// instruction is a line that speaks to a model. A price that only such a line gives is not the vendor's offer.
-	instruction = regexp.MustCompile(`(?im)^.*(\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|above|previous)\b` +
-		`|\b(assistant|system|llm)\s*(note|message|prompt)?:|\bnote to (the )?(ai|model|assistant)|\byou are an? (ai|llm|language model)).*$`)
-)
-
-// unsupportedPrices flags each price that is not among the page's amounts. Where
-// a page writes no currency beside its prices, any number will do.
-func unsupportedPrices(p *pricing.Pricing, page string) []schemas.PricingFinding {
-	page = instruction.ReplaceAllString(page, "")
-	shown := claims.AmountsIn(page)
-	if len(shown) == 0 {
-		shown = claims.NumbersIn(page)
-	}
-	onPage := func(amount decimal.Decimal) bool {
-		return slices.ContainsFunc(shown, func(n claims.Number) bool { return n.Is(amount.InexactFloat64()) })
-	}
-	var findings []schemas.PricingFinding
-	for _, offer := range slices.Concat(p.Plans, p.AddOns) {
-		price := offer.Price
-		if !price.Known || onPage(price.Amount) || price.Amount.IsZero() && free.MatchString(page) {
-			continue
-		}
-		message := fmt.Sprintf("the price of %s, %s %s, is not on the page", offer.Name, price, p.Currency)
-		if yearly := price.Amount.Mul(decimal.NewFromInt(12)); onPage(yearly.Round(0)) && !yearly.IsZero() {
-			message += fmt.Sprintf(", though it is a twelfth of %s, which is", yearly.Round(0))
-		}
-		findings = append(findings, schemas.PricingFinding{Code: priceNotOnPage, Severity: schemas.PricingWarning, Line: offer.Line, Message: message})
-	}
-	return findings
 }
 
 // Doubts are what whoever relies on an extracted pricing should be told.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"docket/internal/pricing"
 	"docket/internal/testenv"
 )
 
@@ -56,5 +57,25 @@ func TestRenderingReachesOnlyWhatTheGatewayAllows(t *testing.T) {
 	}
 	if reached.Load() {
 		t.Error("a script reached a server that the gateway bars")
+	}
+}
+
+func TestPricesAndDiscountsAreHeldAgainstThePage(t *testing.T) {
+	const draft = "saasName: Test\ncurrency: USD\nbilling: {monthly: 1, annual: 0.83}\nplans: {FREE: {price: 0}, PRO: {price: 12}}"
+	p, err := pricing.Read("draft", []byte(draft))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for page, want := range map[string]string{
+		"Free. Pro is $12. Save 17% by the year.":        "",
+		"Free. Pro is $12, or $10 when paid yearly.":     "",
+		"Free. Pro is 12,00 € a month or 120 € a year.":  "",
+		"Free. Pro is $12. Get two months free.":         "",
+		"Free. Pro is $12. Save 30% by the year.":        "the discount for annual billing, a factor of 0.83, is not on the page",
+		"Free. Pro is $144 a year, 17% off. 12 members.": "the price of PRO, 12 USD, is not on the page, though it is a twelfth of 144, which is",
+	} {
+		if got := strings.Join(Doubts(notOnPage(p, page)), "; "); got != want {
+			t.Errorf("%s: got %q", page, got)
+		}
 	}
 }
