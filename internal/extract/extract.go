@@ -19,7 +19,7 @@ import (
 var maxText = settings.Size("DOCKET_MAX_EXTRACTED_SIZE", 50*settings.MB)
 
 // errUnsupported is wrapped by the error for a kind of file that has no reader.
-var errUnsupported = errors.New("this kind of file cannot be read; save it as docx, pdf, xlsx, pptx, eml, html, csv, md or txt")
+var errUnsupported = errors.New("this kind of file cannot be read; save it as docx, pdf, xlsx, pptx, eml, rtf, html, csv, md or txt")
 
 // Options say how to read a file.
 type Options struct {
@@ -32,7 +32,7 @@ type Options struct {
 
 // Document is the text of one file.
 type Document struct {
-	// Format is docx, pdf, xlsx, pptx, eml, html or text.
+	// Format is docx, pdf, xlsx, pptx, eml, rtf, html or text.
 	Format   string    `json:"format"`
 	Sections []Section `json:"sections"`
 	// Notes say what could not be read, such as scanned pages.
@@ -92,7 +92,7 @@ func (b *builder) notef(format string, args ...any) {
 
 var formats = map[string]string{
 	".docx": "docx", ".docm": "docx", ".dotx": "docx", ".pdf": "pdf",
-	".xlsx": "xlsx", ".xlsm": "xlsx", ".pptx": "pptx", ".eml": "eml",
+	".xlsx": "xlsx", ".xlsm": "xlsx", ".pptx": "pptx", ".eml": "eml", ".rtf": "rtf",
 	".html": "html", ".htm": "html", ".xhtml": "html",
 	".csv": "text", ".tsv": "text", ".md": "text", ".markdown": "text", ".txt": "text",
 	".json": "text", ".yaml": "text", ".yml": "text",
@@ -146,6 +146,8 @@ func (b *builder) read(ctx context.Context, name string, data []byte, opts Optio
 		return b.slides(data)
 	case "eml":
 		return b.email(ctx, data, opts)
+	case "rtf":
+		return b.rtf(data)
 	case "html":
 		text, err := htmlText(ctx, decodeHTML(data))
 		if err != nil {
@@ -173,11 +175,13 @@ func detect(name string, data []byte) (string, error) {
 		return officeFormat(data)
 	case bytes.HasPrefix(head, []byte("%PDF-")), named == "pdf" && bytes.Contains(head, []byte("%PDF-")):
 		return "pdf", nil
+	case bytes.HasPrefix(head, []byte(`{\rtf`)):
+		return "rtf", nil
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return "", fmt.Errorf("it has a password, or is in an old Office format (doc, xls, ppt, msg): %w", errUnsupported)
 	}
 	switch named {
-	case "docx", "pdf", "xlsx", "pptx":
+	case "docx", "pdf", "xlsx", "pptx", "rtf":
 		if len(data) == 0 {
 			return "", errors.New("the file is empty")
 		}

@@ -77,6 +77,11 @@ func sampleEmail() []byte {
 		"--b\r\nContent-Type: message/rfc822\r\n\r\nSubject: Earlier\r\n\r\nAgreed.\r\n--b--\r\n")
 }
 
+const sampleRTF = `{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset204 Arial;}{\f2\fcharset128 Mincho;}}{\*\generator x}\f0
+{\listtext 4.1\tab}Pay \'a35 \{net\} in {\deleted 30}{\revised 60} da
+ys \emdash  \ldblquote{\f1\'d1\'f0\'ee\'ea}\u8221? {\f2\'96\'40} {\uc2\u-10179\'3f\'3f\u-8704??}{\*\footnote See 2.}{\pict\bin3 }{}}\par
+Seats\cell 40\cell\row{\field{\*\fldinst HYPERLINK "x"}{\fldrslt Site}}\par{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt Boxed}}}}`
+
 func TestText(t *testing.T) {
 	for _, c := range []struct {
 		name string
@@ -86,6 +91,7 @@ func TestText(t *testing.T) {
 		{"notes.txt", []byte("\xef\xbb\xbfOne\r\nTwo\r\n"), "One\nTwo"},
 		{"fees.csv", []byte("\xff\xfea\x00;\x00\xa3\x00"), "a;£"},
 		{"stray.md", []byte("Net\x00 30"), "Net 30"},
+		{"old.doc", []byte(sampleRTF), "4.1\tPay £5 {net} in 60 days — “Срок” 法 😀 [note: See 2.]\nSeats | 40\nSite\nBoxed"},
 		{"empty.md", nil, "[Note: the file has no text]"},
 		{"page", []byte(`<!DOCTYPE html><script>x()</script><h1>A &amp; B</h1><table><tr><td>Plan<td>SSO<tr><td>Pro_1<td><img alt="yes" src="data:x"></table>`),
 			"# A & B\n\n| Plan | SSO |\n|---|---|\n| Pro_1 | [image: yes] |"},
@@ -137,6 +143,8 @@ func TestRefusals(t *testing.T) {
 		{"a.doc", []byte("\xd0\xcf\x11\xe0"), "old Office format"},
 		{"a.xlsx", sampleWorkbook(t)[:300], "truncated"},
 		{"a.pdf", []byte("%PDF-1.7 and no more"), "damaged"},
+		{"a.rtf", []byte(sampleRTF[:200]), "cut short"},
+		{"b.rtf", []byte(`{\rtf1` + strings.Repeat("{", 300)), "nested deeper"},
 		{"a.png", []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"), "cannot be read"},
 		{"a.zip", docxtest.Zip(map[string]string{"x": "y"}), "cannot be read"},
 		{"a.txt", bytes.Repeat([]byte("x"), 101), "DOCKET_MAX_EXTRACTED_SIZE"},
