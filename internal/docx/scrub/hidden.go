@@ -25,7 +25,7 @@ func (s *scrubber) hiddenIn(doc *model.Document, n model.Node) {
 	}
 	goes := make([]bool, len(p.Pieces))
 	for i, piece := range p.Pieces {
-		goes[i] = piece.IsContent() && piece.Run != nil && isHidden(piece.Properties())
+		goes[i] = piece.IsContent() && piece.Run != nil && (isHidden(piece.Properties()) || isHiddenShape(piece))
 	}
 	keepFieldsWhole(p, goes)
 	if !slices.Contains(goes, true) {
@@ -38,6 +38,9 @@ func (s *scrubber) hiddenIn(doc *model.Document, n model.Node) {
 			continue
 		}
 		text += piece.Text
+		for _, box := range model.Boxes(piece.XML) {
+			text += textOf(doc, box)
+		}
 		if note := doc.NoteOf(piece); note != 0 {
 			doc.Remove(note)
 		}
@@ -50,6 +53,39 @@ func (s *scrubber) hiddenIn(doc *model.Document, n model.Node) {
 		return
 	}
 	doc.SetParagraph(n, kept)
+}
+
+// isHiddenShape is true of a picture or text box that was hidden in Word's selection pane.
+func isHiddenShape(piece model.Piece) bool {
+	hidden := ooxml.Attr(ooxml.Find(piece.XML, "wp:docPr"), "hidden")
+	return hidden == "1" || hidden == "true"
+}
+
+// buildingBlocks removes the stored clauses that a file has from its template.
+// The prompts of content controls, which are kept with them, stay.
+func (s *scrubber) buildingBlocks() {
+	name, err := s.pkg.Related(s.main, "glossaryDocument")
+	if s.check(err); name == "" {
+		return
+	}
+	xml, err := s.pkg.XML(name)
+	s.check(err)
+	all, kept := ooxml.Child(xml, "w:docParts"), ""
+	for _, block := range ooxml.Children(all) {
+		if ooxml.Val(block, "w:docPartPr", "w:category", "w:gallery") == "placeholder" {
+			kept += block
+		} else {
+			s.count(HiddenText, "the building block "+ooxml.Val(block, "w:docPartPr", "w:name"))
+		}
+	}
+	if kept == ooxml.Content(all) {
+		return
+	}
+	if kept != "" {
+		kept = ooxml.Append("<w:docParts/>", kept)
+	}
+	s.pkg.Set(name, []byte(strings.Replace(xml, all, kept, 1)))
+	s.check(s.pkg.Prune(name))
 }
 
 // keepFieldsWhole spares the code of a field unless all of the field is hidden.

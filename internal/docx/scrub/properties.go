@@ -29,14 +29,22 @@ func (s *scrubber) properties() {
 	if len(s.removeParts(s.main, "printerSettings")) > 0 {
 		s.note(Properties, "printer settings")
 	}
-	s.removeParts(s.main, "intelligence") // what Word's editor thought of the text
+	s.removeParts(s.main, "intelligence", "keyMapCustomizations") // what Word's editor thought of the text, and someone's toolbars
 	s.customXML()
+	s.settings(s.main)
+	glossary, err := s.pkg.Related(s.main, "glossaryDocument")
+	if s.check(err); glossary != "" {
+		s.settings(glossary)
+	}
+}
 
-	settings, err := s.pkg.Related(s.main, "settings")
+// settings removes the files that a document's settings link to, and lists its variables.
+func (s *scrubber) settings(document string) {
+	settings, err := s.pkg.Related(document, "settings")
 	if s.check(err); settings == "" {
 		return
 	}
-	for _, link := range s.removeParts(settings, "attachedTemplate", "mailMergeSource", "mailMergeHeaderSource", "recipientData") {
+	for _, link := range s.removeParts(settings, "attachedTemplate", "mailMergeSource", "mailMergeHeaderSource", "recipientData", "transform") {
 		s.note(Properties, link.Kind()+": "+link.Target)
 	}
 	xml, err := s.pkg.XML(settings)
@@ -52,6 +60,15 @@ func (s *scrubber) listValues(part string) {
 		if value := strings.TrimSpace(scanner.Content()); value != "" && !slices.Contains(statistics, name) {
 			s.note(Properties, name+": "+value)
 		}
+	}
+}
+
+// undate writes every part anew. One that is copied keeps the time when it was last saved.
+func (s *scrubber) undate() {
+	for _, name := range s.pkg.Names() {
+		data, err := s.pkg.Bytes(name)
+		s.check(err)
+		s.pkg.Set(name, data)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
 	"docket/internal/docx/opc"
-	"docket/internal/docx/revisions"
 )
 
 // The kinds of thing that are removed.
@@ -60,6 +59,9 @@ func Document(original *model.Document, keep ...string) ([]byte, Report, error) 
 		s.hiddenText(doc)
 	}
 	s.pkg = doc.Flush()
+	if s.removes(HiddenText) {
+		s.buildingBlocks()
+	}
 	if s.removes(Comments) {
 		for _, c := range original.Comments() {
 			s.note(Authors, c.Author)
@@ -76,6 +78,10 @@ func Document(original *model.Document, keep ...string) ([]byte, Report, error) 
 	s.markup()
 	for _, story := range doc.Stories() {
 		s.check(s.pkg.Prune(story.Part))
+	}
+	if s.removes(Properties) {
+		s.pictures()
+		s.undate()
 	}
 	report := s.report(doc)
 	if s.err != nil {
@@ -125,14 +131,15 @@ func (s *scrubber) markup() {
 		if s.check(err); !strings.Contains(contentType, "word") || !strings.HasSuffix(name, ".xml") {
 			continue
 		}
-		xml, err := s.pkg.XML(name)
+		original, err := s.pkg.XML(name)
 		s.check(err)
+		xml := original
 		if s.removes(Comments) {
 			xml = withoutCommentRuns(xml)
 		}
 		permissions := map[string]bool{}
 		scrubbed := ooxml.Rewrite(xml, func(element, tag string) string { return s.tag(element, tag, permissions) })
-		if original, _ := s.pkg.XML(name); scrubbed != original {
+		if scrubbed != original {
 			s.pkg.Set(name, []byte(scrubbed))
 		}
 	}
@@ -161,6 +168,7 @@ var elementKinds = map[string]string{
 	"w:commentRangeStart": Comments, "w:commentRangeEnd": Comments, "w:commentReference": Comments,
 	"w:rsids": Sessions, "w:rsid": Sessions, "w14:docId": Sessions, "w15:docId": Sessions,
 	"w:docVars": Properties, "w:attachedTemplate": Properties, "w:mailMerge": Properties, "w:printerSettings": Properties,
+	"w:saveThroughXslt": Properties,
 	// A control that is bound to a removed property would lose its text when Word opens the file.
 	"w:dataBinding": Properties, "w15:dataBinding": Properties,
 }
@@ -178,6 +186,9 @@ func (s *scrubber) tag(element, tag string, permissions map[string]bool) string 
 		if permissions[id] = permissions[id] || ooxml.Attr(tag, "w:ed") != ""; permissions[id] {
 			return ""
 		}
+	}
+	if s.removes(Properties) {
+		tag = s.withoutPaths(element, tag)
 	}
 	for name, value := range ooxml.Attrs(tag) {
 		switch {
@@ -198,37 +209,11 @@ func (s *scrubber) tag(element, tag string, permissions map[string]bool) string 
 }
 
 func (s *scrubber) report(doc *model.Document) Report {
-	report := Report{Removed: []Removal{}, Warnings: s.leftovers()}
+	report := Report{Removed: []Removal{}, Warnings: s.leftovers(doc)}
 	for _, kind := range Kinds {
 		if removal := s.removed[kind]; removal != nil {
 			report.Removed = append(report.Removed, *removal)
 		}
 	}
-	if pending := len(revisions.List(doc)); pending > 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("tracked changes (%d) are still there, deleted text included; accept or reject them to remove it", pending))
-	}
 	return report
-}
-
-// leftovers names what may hold more than it shows, and cannot be scrubbed without changing the document.
-func (s *scrubber) leftovers() []string {
-	warnings := []string{}
-	for _, name := range s.pkg.Names() {
-		links, err := s.pkg.Relationships(name)
-		s.check(err)
-		for _, link := range links {
-			switch kind := link.Kind(); {
-			case link.External && (strings.HasPrefix(link.Target, "file:") || strings.Contains(link.Target, `\`)):
-				warnings = append(warnings, "a link shows the path "+link.Target)
-			case kind == "oleObject" || kind == "package" || kind == "aFChunk" || kind == "vbaProject":
-				warnings = append(warnings, "the embedded file "+link.Target+" is as it was")
-			case kind == "image" && !link.External:
-				if data, err := s.pkg.Bytes(link.Target); err == nil && strings.Contains(string(data[:min(len(data), 64)]), "Exif") {
-					warnings = append(warnings, "the picture "+link.Target+" has its camera's data")
-				}
-			}
-		}
-	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
 }
