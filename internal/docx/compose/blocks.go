@@ -55,10 +55,14 @@ func (w *writer) blocks(parent ast.Node, at place) {
 
 var (
 	pageBreak   = regexp.MustCompile(`(?i)^\s*(\\(newpage|pagebreak)|<!--\s*page[- ]?break\s*-->)\s*$`)
-	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->|(?i)^\s*<br\s*/?>\s*$`)
+	onlyTags    = regexp.MustCompile(`^(\s*<[^<>]+>)+\s*$`)
+	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 )
 
 func (w *writer) block(node ast.Node, at place) {
+	if node.Type() != ast.TypeBlock {
+		return // the link back that follows a note's last list or table
+	}
 	source := string(node.Lines().Value(w.source))
 	if node.Kind() != ast.KindFencedCodeBlock && node.Kind() != ast.KindCodeBlock && pageBreak.MatchString(source) {
 		w.newPage = true
@@ -68,7 +72,9 @@ func (w *writer) block(node ast.Node, at place) {
 	case *ast.Heading:
 		w.heading(n, at)
 	case *ast.Paragraph, *ast.TextBlock:
-		w.text(w.spans(n, look{}), at)
+		if spans := w.spans(n, look{}); !onlyTags.MatchString(source) || strings.TrimSpace(plain(spans)) != "" {
+			w.text(spans, at)
+		}
 	case *ast.List:
 		w.list(n, at)
 	case *ast.Blockquote:
@@ -129,9 +135,12 @@ func headingID(n *ast.Heading) string {
 // fieldLine starts a line of a memo's head or a signature block: "Date: ...".
 var fieldLine = regexp.MustCompile(`^\p{Lu}[\pL./]*( [\pL./]+){0,2}:`)
 
+// itemLine starts an item with a typed label, such as "(a)", "ii." or "2.4".
+var itemLine = regexp.MustCompile(`^(?:(\(?(?:[a-z]|[ivx]{2,4})\)|\((?:[A-Z]|\d{1,2})\)|(?:[a-z]|[ivx]{2,4})\.)|\d+(?:\.\d+)+\.?)\s`)
+
 // text writes a Markdown paragraph. Its lines flow together, except that one
-// that starts the next clause starts a paragraph, and one field under another
-// keeps its own line.
+// that starts the next clause starts a paragraph, and any other item, or one
+// field under another, keeps its own line.
 func (w *writer) text(spans []span, at place) {
 	var p paragraph
 	var pending []span
@@ -139,11 +148,15 @@ func (w *writer) text(spans []span, at place) {
 		p.runs = w.runs(pending)
 		w.write(p)
 	}
-	hasField := false
+	hasField, afterItem := false, false
 	for i, line := range lines(spans) {
 		isField := fieldLine.MatchString(plain(line))
+		label := itemLine.FindStringSubmatch(plain(line))
+		// A line may be wrapped before "2.4" even in a list, but hardly before "(b)".
+		mayStart := i == 0 || endsItem(pending) || afterItem && label != nil && label[1] != ""
+		afterItem = label != nil && mayStart
 		number, rest, isClause := item{}, line, false
-		if at.style != "Quote" && !w.inNote && (at.item == nil || at.item.numID == 0) && (i == 0 || endsItem(pending)) {
+		if at.style != "Quote" && !w.inNote && (at.item == nil || at.item.numID == 0) && mayStart {
 			number, rest, isClause = w.clause(line)
 		}
 		switch {
@@ -155,7 +168,7 @@ func (w *writer) text(spans []span, at place) {
 			p, pending = paragraph{style: "Clause", number: number}, nil
 		case i == 0:
 			p = at.paragraph(at.style, "")
-		case isField && (hasField || pending[0].bold && pending[len(pending)-2].bold):
+		case afterItem, isField && (hasField || pending[0].bold && pending[len(pending)-2].bold):
 			pending[len(pending)-1].text = "\n"
 		}
 		pending, hasField = append(pending, rest...), hasField || isField

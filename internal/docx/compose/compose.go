@@ -9,12 +9,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	"docket/internal/docx/ooxml"
 	"docket/internal/docx/opc"
@@ -75,10 +71,7 @@ func Markdown(markdown []byte, options Options) ([]byte, error) {
 		return nil, err
 	}
 	w := &writer{source: []byte(source), images: options.Image, title: front.title, cursor: cursor{out: &strings.Builder{}}}
-	root := goldmark.New(
-		goldmark.WithExtensions(extension.GFM, extension.Footnote),
-		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
-	).Parser().Parse(text.NewReader(w.source))
+	root := parse(w.source)
 	if err := w.survey(root); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"image/png"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -77,6 +78,53 @@ func TestArticlesAreNumbered(t *testing.T) {
 	got := outline(t, compose(t, "## Article 1. Term\n\n1.1 One\n\n## Article 2. Fees\n\n**2.1 Due.** Two", Options{}))
 	if want := "Heading2|Article 1.|Term\nClause|1.1|One\nHeading2|Article 2.|Fees\nClause|2.1|Due. Two\nFooter||1\n"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestOddMarkdown(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"A[^1]\n\n[^1]: See:\n    - x":        "||A\n||\n||\nFootnoteText|| See:\nFootnoteText|•|x\n",
+		"(a) rent\n(b) rates":                 "Clause|(a)|rent\nClause|(b)|rates\n",
+		"It means:\na. rent; and\nb. rates.":  "||It means:↵a. rent; and↵b. rates.\n",
+		"Under paragraph\n(b) of the Act.":    "||Under paragraph (b) of the Act.\n",
+		"<Buyer name>\nshall **pay**.":        "||<Buyer name> shall pay.\n",
+		"<center>\n\n**Deed**\n\n</center>":   "||Deed\n",
+		`<p align="center">Deed</p>`:          "||Deed\n",
+		"From 5~10 or 20~30, ~~not~~ 40":      "||From 5~10 or 20~30, not 40\n",
+		"| Cap |\n|---|\n| £5 | or £6 |\n\nZ": "TableHeading||Cap\nTableText||£5 | or £6\n||Z\n",
+	} {
+		if got := strings.TrimSuffix(outline(t, compose(t, markdown, Options{})), "Footer||1\n"); got != want {
+			t.Errorf("%q:\ngot  %q\nwant %q", markdown, got, want)
+		}
+	}
+}
+
+// Pieces of Markdown in any order give a file that opens.
+func TestAnyMarkdown(t *testing.T) {
+	pieces := []string{
+		"\n", "\n", "\n\n", "    ", "# ", "- ", "1. ", "> ", "1.1 ", "(a) ", "word", "Name: ", "**", "~~", "`", "```\n", "[^1]", "[^1]: ", "\n---\n",
+		"|a|b|\n|-|-|\n", "|", "<br>", "<div>", "<!--", "-->", "<!-- pagebreak -->", "[x](#word)", "![y](z)", "[ ] ", "\\", "&#0;", "\x01", "\t", "é",
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 400 {
+		var markdown strings.Builder
+		for range random.IntN(30) {
+			markdown.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		file, err := Markdown([]byte(markdown.String()), Options{})
+		if err == nil {
+			_, err = model.Open(file)
+		}
+		if err != nil {
+			t.Errorf("%q: %v", markdown.String(), err)
+		}
+	}
+}
+
+func TestTextWithNoStyleAddsNone(t *testing.T) {
+	file := compose(t, "# Title\n\n*Plain* **text**.\n\n1.1 A clause.\n\n| a |\n|---|\n| b |\n", Options{})
+	if n := strings.Count(docxtest.Parts(t, file)["word/styles.xml"], "<w:docDefaults"); n != 1 {
+		t.Errorf("the styles have %d sets of defaults", n)
 	}
 }
 

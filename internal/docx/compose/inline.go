@@ -112,6 +112,9 @@ func unescaped(source []byte) string {
 	}))
 }
 
+// layoutTag is one that only lays out a web page, and has nothing to show.
+var layoutTag = regexp.MustCompile(`(?i)^</?(?:div|center|p|span|font)(?:\s+[\w-]+=[^>]*)?\s*/?>$`)
+
 // htmlTag applies the few tags that Markdown has no other way to say. Any other
 // stays as text, since in a draft it is most often a blank such as <Buyer name>.
 func htmlTag(tag string, l *look) []span {
@@ -130,7 +133,7 @@ func htmlTag(tag string, l *look) []span {
 			l.position = map[string]string{"sup": "superscript", "sub": "subscript"}[name]
 		}
 	default:
-		if !strings.HasPrefix(tag, "<!--") {
+		if !strings.HasPrefix(tag, "<!--") && !layoutTag.MatchString(tag) {
 			return []span{{look: *l, text: tag}}
 		}
 	}

@@ -1,11 +1,13 @@
 package compose
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
 )
 
@@ -15,6 +17,9 @@ func (w *writer) table(n *east.Table) {
 		cells := make([][]span, len(n.Alignments))
 		for i, cell := 0, row.FirstChild(); cell != nil && i < len(cells); i, cell = i+1, cell.NextSibling() {
 			cells[i] = w.spans(cell, look{})
+		}
+		if surplus := w.surplus(row.LastChild()); surplus != "" {
+			cells[len(cells)-1] = append(cells[len(cells)-1], span{text: " | " + surplus})
 		}
 		rows = append(rows, cells)
 	}
@@ -27,7 +32,10 @@ func (w *writer) table(n *east.Table) {
 		w.write(paragraph{}) // Word would join the two tables
 	}
 	widths := columnWidths(rows, w.textWidth)
-	tableLook := map[bool]string{true: "0620", false: "0600"}[headed]
+	tableLook := "0600" // no bands
+	if headed {
+		tableLook = "0620"
+	}
 	w.out.WriteString("<w:tbl><w:tblPr>" + value("tblStyle", w.style("RuledTable")) +
 		`<w:tblW w:w="5000" w:type="pct"/><w:tblLayout w:type="fixed"/>` + value("tblLook", tableLook) + "</w:tblPr><w:tblGrid>")
 	for _, width := range widths {
@@ -39,6 +47,16 @@ func (w *writer) table(n *east.Table) {
 	}
 	w.out.WriteString("</w:tbl>")
 	w.afterTable = true
+}
+
+// surplus is what a row has after its last cell. Markdown drops it, but it is
+// most often the rest of a cell that had a bar in its text.
+func (w *writer) surplus(last ast.Node) string {
+	if last == nil || last.Lines().Len() == 0 {
+		return ""
+	}
+	rest, _, _ := bytes.Cut(w.source[last.Lines().At(0).Stop:], []byte("\n"))
+	return unescaped(bytes.Trim(rest, "| \t"))
 }
 
 func isEmptyRow(cells [][]span) bool {
