@@ -22,5 +22,5 @@ fi
 docket edit samples/contracts/saas-agreement.docx -m "Make the liability cap mutual" -o out/mutual-cap.docx
 # How these two end is up to the model, and one's failure should not hide the other.
 docket pricing ask "What is the cheapest way to get single sign-on for 12 people?" --pricing samples/pricing/quillpad-2025.yml || echo "(that job did not finish)"
-docket lab sweep samples/lab/procurement --results out/lab || echo "(that job did not finish)"
+docket lab sweep samples/lab --area procurement --results out/lab || echo "(that job did not finish)"
 docket lab report out/lab -o out/lab.html

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 	"docket/internal/suggest"
 )
 
-// decode reads arguments strictly, and words each fault so that a model can mend it.
+// decode reads arguments, and words each fault so that a model can mend it.
 func decode(raw json.RawMessage, schema *jsonschema.Schema, args any) error {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		raw = json.RawMessage("{}")
@@ -41,13 +42,44 @@ func decode(raw json.RawMessage, schema *jsonschema.Schema, args any) error {
 			return fmt.Errorf("the argument %q is required", name)
 		}
 	}
+	for name, value := range fields {
+		fields[name] = retyped(value, schema.Properties[name])
+	}
+	raw, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(args)
+	err = decoder.Decode(args)
 	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("the argument %q must be %s, not a JSON %s", typeErr.Field, kindName(typeErr.Type), typeErr.Value)
 	}
 	return err
+}
+
+var wholeNumber = regexp.MustCompile(`^(-?(?:0|[1-9]\d*))(?:\.0+)?$`)
+
+// retyped mends the slips that can mean only one thing, each of which would
+// cost a turn: 10.0 or "10" for 10, "true" for true, and one string for a list of them.
+func retyped(value json.RawMessage, schema *jsonschema.Schema) json.RawMessage {
+	takes := func(schema *jsonschema.Schema, kind string) bool {
+		return schema != nil && (schema.Type == kind || slices.Contains(schema.Types, kind))
+	}
+	text := string(value)
+	quoted := strings.HasPrefix(text, `"`) && json.Unmarshal(value, &text) == nil
+	switch {
+	case takes(schema, "string"):
+	case takes(schema, "integer") && wholeNumber.MatchString(text):
+		return json.RawMessage(wholeNumber.FindStringSubmatch(text)[1])
+	case takes(schema, "boolean") && (text == "true" || text == "false"):
+		return json.RawMessage(text)
+	case takes(schema, "array") && quoted && strings.HasPrefix(text, "[") && json.Valid([]byte(text)):
+		return json.RawMessage(text)
+	case takes(schema, "array") && quoted && text != "" && takes(schema.Items, "string"):
+		return slices.Concat([]byte("["), value, []byte("]"))
+	}
+	return value
 }
 
 // kindName says in a model's terms what a Go type takes.

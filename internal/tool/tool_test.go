@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -28,6 +29,32 @@ func TestABadCallIsAnsweredWithWhatToMend(t *testing.T) {
 		}
 		if !strings.Contains(got, c[2]) {
 			t.Errorf("%s %s: %s", c[0], c[1], got)
+		}
+	}
+}
+
+func TestASlipWithOneMeaningIsRead(t *testing.T) {
+	type args struct {
+		Text  string   `json:"text,omitempty"`
+		Count *int     `json:"count,omitempty"`
+		All   bool     `json:"all,omitempty"`
+		IDs   []string `json:"ids,omitempty"`
+	}
+	show := New("show", "", func(_ context.Context, _ any, a args) (string, error) {
+		data, err := json.Marshal(a)
+		return string(data), err
+	})
+	for given, want := range map[string]string{
+		`{"count": 10.0, "all": "true", "ids": "p1"}`: `{"count":10,"all":true,"ids":["p1"]}`,
+		`{"count": "-3", "ids": "[\"a\",\"b\"]"}`:     `{"count":-3,"ids":["a","b"]}`,
+		`{"text": "10", "ids": "[Party]"}`:            `{"text":"10","ids":["[Party]"]}`,
+		`{"count": 1.5}`:                              "",
+		`{"count": "007"}`:                            "",
+		`{"all": "yes"}`:                              "",
+		`{"text": 10}`:                                "",
+	} {
+		if got, err := show.Run(t.Context(), nil, []byte(given)); got != want || (err != nil) != (want == "") {
+			t.Errorf("%s: %s, %v", given, got, err)
 		}
 	}
 }
