@@ -49,10 +49,14 @@ func label(doc *model.Document, n model.Node) string {
 	if number := automaticNumber(doc, n); number != "" {
 		return clauseKey(number)
 	}
-	if item := typedItem.FindStringSubmatch(doc.Text(n)); item != nil {
+	return typedLabel(doc.Text(n))
+}
+
+func typedLabel(text string) string {
+	if item := typedItem.FindStringSubmatch(text); item != nil {
 		return item[1]
 	}
-	return typedNumber(doc.Text(n))
+	return typedNumber(text)
 }
 
 // inContents reports whether a paragraph is a line of a table of contents, which only repeats a number.

@@ -23,9 +23,7 @@ func describeObject(piece model.Piece) string {
 	if piece.Name != "w:instrText" {
 		return view.ObjectLabel(piece)
 	}
-	code := ooxml.Scanner{Source: piece.XML}
-	code.Child()
-	switch words := strings.Fields(code.Content()); {
+	switch words := strings.Fields(ooxml.TextIn(piece.XML)); {
 	case len(words) > 1 && words[0] == "HYPERLINK":
 		return "a link to " + words[len(words)-1]
 	case len(words) > 0 && words[0] == "REF":

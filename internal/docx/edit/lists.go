@@ -96,7 +96,13 @@ func (s *Session) editList(args listArgs) (string, error) {
 		return "", err
 	}
 	return s.reformat(paragraphs, "Made a list of", func(_ model.Node, p *model.Paragraph) (string, error) {
-		return inList(ooxml.Without(p.Properties, "w:ind"), list, 0), nil
+		properties := ooxml.Without(p.Properties, "w:ind")
+		if item, listed := s.doc.Lists().Item(p.Numbering()); listed { // it only changes its kind, and stays where it is
+			if indent := cmp.Or(ooxml.Child(p.Properties, "w:ind"), item.Indent()); indent != "" {
+				properties = ooxml.SetChild(properties, "w:pPr", indent)
+			}
+		}
+		return inList(properties, list, 0), nil
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (s *Session) paragraph(name string) (model.Node, error) {
 func (s *Session) anyParagraph(name string) (model.Node, error) {
 	doc := s.doc
 	name = strings.TrimSpace(name)
-	if n := doc.ByID(name); n != 0 && !view.IsSeparator(doc, doc.Holder(n)) {
+	if n := doc.ByID(idIn(name)); n != 0 && !view.IsSeparator(doc, doc.Holder(n)) {
 		return n, nil
 	}
 	found := s.withNumber(name)
@@ -40,6 +41,17 @@ func (s *Session) anyParagraph(name string) (model.Node, error) {
 		ids = append(ids, doc.ID(n))
 	}
 	return 0, fmt.Errorf("%d paragraphs are numbered %s (%s); give the id of one", len(found), name, strings.Join(ids, ", "))
+}
+
+var labelledID = regexp.MustCompile(`^(?i:p[a-z]*\d+)\b`)
+
+// idIn is the id that a name starts with, or "". Models copy all of a label, such as "p5 2.1|".
+func idIn(name string) string {
+	id := labelledID.FindString(strings.TrimSpace(name))
+	if strings.HasPrefix(strings.TrimSpace(name)[len(id):], "-") { // a range, where only one paragraph will do
+		return ""
+	}
+	return strings.Replace(id, "P", "p", 1)
 }
 
 // blocks finds the paragraphs and tables that are named. "p4-p9" stands for all
@@ -65,7 +77,7 @@ func (s *Session) blocks(names []string) ([]model.Node, error) {
 }
 
 func (s *Session) blockRange(name string) ([]model.Node, error) {
-	from, to, isRange := strings.Cut(name, "-")
+	from, to, isRange := strings.Cut(strings.Replace(name, "–", "-", 1), "-")
 	first, err := s.paragraph(from)
 	if err != nil || !isRange {
 		return []model.Node{first}, err

@@ -13,7 +13,7 @@ import (
 var (
 	viewDeletions = regexp.MustCompile(`<del id=[^>]*>.*?</del>`)
 	viewTags      = regexp.MustCompile(`</?(?:b|i|u|s|a|ref|hidden|ins|reformatted)(?: (?:id|href)=[^>]*)?>|` +
-		`\[\^e?\d+\]|\[(?:image|text box|symbol|checked|unchecked|section break|(?:equation|ruby): [^\]]*)\]`)
+		`\[\^e?\d+\]|\[(?:image|text box|tab|symbol|checked|unchecked|section break|(?:equation|ruby): [^\]]*)\]`)
 	emphasisTags = regexp.MustCompile(`</?[biu]>`)
 )
 

@@ -104,7 +104,11 @@ func (s *Session) insertParagraphs(args insertArgs) (string, error) {
 	if len(added) == 0 {
 		return "", errors.New("paragraphs is empty; give the text of at least one")
 	}
-	return "Inserted " + s.names(added) + ".", nil
+	result := "Inserted " + s.names(added) + "."
+	if typed := typedLabel(pattern.Text()); typed != "" && label(s.doc, added[0]) == "" {
+		result += fmt.Sprintf(" It has no number: its neighbour's %s is typed text, so type one if it needs one.", typed)
+	}
+	return result, nil
 }
 
 var lineEnds = regexp.MustCompile(`[\r\n\x{2029}]+`)
@@ -134,6 +138,9 @@ func (s *Session) insertParagraph(at place, pattern *model.Paragraph, line strin
 		}
 		pattern, line = deeper, text
 	}
+	if line != "" && endsInBreak(pattern) && !strings.HasSuffix(line, "<br>") {
+		line += "<br>"
+	}
 	n := s.doc.Insert(at.parent, at.next, s.newParagraph(pattern, line))
 	// Models often type the number that they expect, which would then show twice.
 	if typed := typedMarker.FindStringSubmatch(line); typed != nil {
@@ -142,6 +149,16 @@ func (s *Session) insertParagraph(at place, pattern *model.Paragraph, line strin
 		}
 	}
 	return n, nil
+}
+
+// endsInBreak reports whether a paragraph has a line break after its words, which is how some documents space their clauses.
+func endsInBreak(p *model.Paragraph) bool {
+	for _, piece := range slices.Backward(p.Pieces) {
+		if strings.Trim(piece.Current(), " ") != "" {
+			return piece.Name == "w:br" && cmp.Or(ooxml.Attr(piece.XML, "w:type"), "textWrapping") == "textWrapping" && strings.TrimSpace(p.Text()) != ""
+		}
+	}
+	return false
 }
 
 // newParagraph writes an inserted paragraph that looks like pattern.

@@ -321,3 +321,9 @@ func TestAColumnIsNotDeletedOverAPendingMerge(t *testing.T) {
 	table := strings.Replace(Table([]string{"a", "b"}), "</w:tcPr>", merge+"</w:tcPr>", 1)
 	start(t, Body(table, P("End"))).refused("delete_column", `{"column": "p1"}`, "pending change 9 by Ann")
 }
+
+func TestANewLastParagraphSparesAnothersPendingFormatting(t *testing.T) {
+	j := start(t, Body(P(PPr(`<w:jc w:val="center"/>`, ooxml.Append(Mark("pPrChange", 1, "Ann"), "<w:pPr/>")), "Title")))
+	j.do("insert_paragraphs", `{"after": "p1", "paragraphs": ["More"]}`)
+	j.reads("Title", "More")
+}

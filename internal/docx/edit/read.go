@@ -72,7 +72,7 @@ func (s *Session) between(doc *model.Document, lines []view.Line, from, to strin
 		if first, err = position(from); err != nil {
 			return nil, err
 		}
-		if to == "" && doc.ByID(from) == 0 {
+		if to == "" && doc.ByID(idIn(from)) == 0 {
 			to = from
 		}
 	}
@@ -80,7 +80,7 @@ func (s *Session) between(doc *model.Document, lines []view.Line, from, to strin
 		if last, err = position(to); err != nil {
 			return nil, err
 		}
-		if doc.ByID(to) == 0 {
+		if doc.ByID(idIn(to)) == 0 {
 			last = s.endOfClause(doc, order, last)
 		}
 	}

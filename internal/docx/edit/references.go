@@ -31,8 +31,8 @@ func (s *Session) insertCrossReference(args crossReferenceArgs) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if s.number(target) == "" {
-		return "", fmt.Errorf("%s has no automatic number for a field to follow; if its number is typed, type the reference too", doc.ID(target))
+	if s.clause(target) == "" {
+		return "", fmt.Errorf("%s has no number to refer to", doc.ID(target))
 	}
 	switch typed := citation.Find(doc.Text(h.node)[h.From:h.To]); len(typed) {
 	case 0:
@@ -41,11 +41,14 @@ func (s *Session) insertCrossReference(args crossReferenceArgs) (string, error) 
 	default:
 		return "", errors.New("the words cite several numbers; quote only the one to replace")
 	}
-	code := " REF " + s.bookmark(target) + ` \w \h `
+	content, remark := redline.Text(s.clause(target)), "\nIt is plain text and not a field, since the target's number is typed."
+	if number := s.number(target); number != "" {
+		content, remark = field(" REF "+s.bookmark(target)+` \w \h `, number), ""
+	}
 	p := doc.Paragraph(h.node).Copy()
-	s.writer.Replace(p, redline.Replacement{From: h.From, To: h.To, Content: field(code, s.number(target))})
+	s.writer.Replace(p, redline.Replacement{From: h.From, To: h.To, Content: content})
 	s.writer.Commit(h.node, p)
-	return "Inserted the cross-reference in " + s.showChanges(h.node), nil
+	return "Inserted the cross-reference in " + s.showChanges(h.node) + remark, nil
 }
 
 func field(code, result string) func(string) []model.Piece {
@@ -184,6 +187,9 @@ func (s *Session) followReferences(since model.Checkpoint) string {
 	result := ""
 	if len(updated) > 0 {
 		result = fmt.Sprintf("\nUpdated %s, in %s.", count(len(updated), "cross-reference"), s.names(slices.Compact(updated)))
+	}
+	if s.breaksTypedSequence(shifted) {
+		result += "\nThe clause numbers here are typed, so the others have not changed. Call renumber when you are done, if they should."
 	}
 	const shown = 10
 	if stale := s.staleIn(citing, shifted); len(stale) > shown {

@@ -118,7 +118,7 @@ func (s *Session) rewrite(p *model.Paragraph, hits []hit, found string, text sty
 	var replacements []redline.Replacement
 	done := 0
 	for i, h := range hits {
-		wide := match.WholeWords(old, h.Range)
+		wide := upToEdges(p, h.Range, match.WholeWords(old, h.Range))
 		if wide.From = max(wide.From, done); i+1 < len(hits) {
 			wide.To = min(wide.To, hits[i+1].From)
 		}
@@ -146,6 +146,26 @@ func (s *Session) rewrite(p *model.Paragraph, hits []hit, found string, text sty
 	}
 	s.writer.Replace(p, replacements...)
 	return len(replacements) > 0
+}
+
+// upToEdges is wide, less what lies beyond the nearest object, field or control
+// on either side of r. The text runs on over those, but a word does not.
+func upToEdges(p *model.Paragraph, r, wide match.Range) match.Range {
+	offset, control := 0, (*model.Wrapper)(nil)
+	for _, piece := range p.Pieces {
+		if !piece.IsContent() || piece.Deletion() != nil {
+			continue
+		}
+		if piece.Text == "" && piece.Name != "w:softHyphen" || piece.Within("w:sdt") != control {
+			if offset <= r.From {
+				wide.From = max(wide.From, offset)
+			} else if offset >= r.To {
+				wide.To = min(wide.To, offset)
+			}
+		}
+		offset, control = offset+len(piece.Text), piece.Within("w:sdt")
+	}
+	return wide
 }
 
 // releaseControls readies the content controls whose text a call changed. Word

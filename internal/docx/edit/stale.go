@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,16 +35,25 @@ func (b *base) indexReferences() *citedIndex {
 		}
 		for _, c := range citation.Find(doc.Text(n)) {
 			for _, target := range b.meant(n, c) {
-				x.by[target] = append(x.by[target], n)
+				x.by[target.node] = append(x.by[target.node], n)
 			}
 		}
 	}
 	return x
 }
 
+// clauseMeant is one of the file's paragraphs that a typed number stood for.
+type clauseMeant struct {
+	node model.Node
+	// number is the start of the typed one that leads to it.
+	number string
+	// doubtful says that other paragraphs had that number too.
+	doubtful bool
+}
+
 // meant is the file's paragraph that a typed number in its paragraph from stood
 // for. Where that shows only the "(a)" of "4.1(a)", the clauses around it follow.
-func (b *base) meant(from model.Node, c citation.Citation) (targets []model.Node) {
+func (b *base) meant(from model.Node, c citation.Citation) (targets []clauseMeant) {
 	if c.External || c.Attachment() {
 		return nil
 	}
@@ -57,7 +67,7 @@ func (b *base) meant(from model.Node, c citation.Citation) (targets []model.Node
 		if i == len(all) || i > 0 && from-all[i-1] <= all[i]-from {
 			i--
 		}
-		if targets = append(targets, all[i]); label(b.original, all[i]) == number {
+		if targets = append(targets, clauseMeant{all[i], number, len(all) > 1}); label(b.original, all[i]) == number {
 			break
 		}
 	}
@@ -83,9 +93,8 @@ func (s *Session) shifted(since model.Checkpoint) map[model.Node]bool {
 // bookmark or the number that was typed in it.
 func (s *Session) isDisplaced(n model.Node) bool {
 	doc := s.doc
-	typed := func(text string) string { return typedItem.FindString(text) + typedNumber(text) }
 	return !doc.IsNew(n) && (!doc.Attached(n) || doc.Deleted(n) || doc.Paragraph(n).MarkDeleted() || s.differsIn(n, "<w:bookmarkStart") ||
-		doc.Text(n) != s.original.Text(n) && typed(doc.Text(n)) != typed(s.original.Text(n)))
+		doc.Text(n) != s.original.Text(n) && typedLabel(doc.Text(n)) != typedLabel(s.original.Text(n)))
 }
 
 // differsIn reports whether one of the file's paragraphs has more or fewer of some tag than it had.
@@ -121,6 +130,8 @@ func (s *Session) citing(shifted map[model.Node]bool) []model.Node {
 type staleReference struct {
 	hit
 	fate string
+	// mended is what a typed number should now be, if that is certain.
+	mended string
 }
 
 // StaleReferences describes the references that the session's edits have made
@@ -153,53 +164,86 @@ func (s *Session) staleIn(paragraphs []model.Node, shifted map[model.Node]bool) 
 		for _, r := range referencesIn(doc, n, bookmarks) {
 			lost := r.target == 0 && (s.Owns(p.Pieces[r.From].Insertion()) || s.cited().bookmarks[strings.ToLower(r.bookmark)] != 0)
 			if lost || shifted[r.target] && doc.Deleted(r.target) && (doc.IsNew(r.target) || !s.original.Deleted(r.target)) {
-				stale = append(stale, staleReference{hit{n, match.Range{From: p.Offset(r.From), To: p.Offset(r.To)}}, "refers to a deleted paragraph"})
+				stale = append(stale, staleReference{hit{n, match.Range{From: p.Offset(r.From), To: p.Offset(r.To)}}, "refers to a deleted paragraph", ""})
 			}
 		}
-		for _, c := range citation.Find(doc.Text(n)) {
-			if fate := s.fateOf(n, c, shifted); fate != "" {
-				stale = append(stale, staleReference{hit{n, match.Range{From: c.From, To: c.To}}, "typed " + c.Number + " meant " + fate})
+		typed := citation.Find(doc.Text(n))
+		for i := range typed {
+			if r := s.checkTyped(n, typed, i, shifted); r.fate != "" {
+				stale = append(stale, r)
 			}
 		}
 	}
 	return stale
 }
 
-// fateOf says what has become of the clause that a typed number meant, or "" if nothing has.
-func (s *Session) fateOf(n model.Node, c citation.Citation, shifted map[model.Node]bool) string {
-	doc := s.doc
-	for _, target := range s.meant(s.origin(n), c) {
-		now, moved := s.successor(target)
-		if !shifted[target] && !shifted[now] || !s.isInherited(n, c) {
-			continue
+// checkTyped says what has become of the clause that one of a paragraph's typed
+// numbers meant. The fate is "" if the number is still right.
+func (s *Session) checkTyped(n model.Node, typed []citation.Citation, i int, shifted map[model.Node]bool) staleReference {
+	doc, c := s.doc, typed[i]
+	filed, inherited := s.asFiled(n, typed, i)
+	if !inherited {
+		return staleReference{}
+	}
+	fate, wanted, certain, affected := "", filed.Number, true, false
+	for _, target := range s.meant(s.origin(n), filed) {
+		now, moved := s.successor(target.node)
+		was, is, outcome := label(s.original, target.node), "", ""
+		if now != 0 {
+			is = label(doc, now)
 		}
 		switch {
 		case now == 0:
-			return doc.ID(target) + ", which is deleted"
-		case label(doc, now) == "":
-			return doc.ID(now) + ", which has no number now"
-		case label(doc, now) != label(s.original, target):
-			return doc.ID(now) + ", which is now " + label(doc, now)
+			outcome = doc.ID(target.node) + ", which is deleted"
+		case is == "":
+			outcome = doc.ID(now) + ", which has no number now"
+		case is != was || c.Number != filed.Number:
+			outcome = doc.ID(now) + ", which is now " + is
 		case moved && s.number(now) == "":
-			return doc.ID(now) + ", which has moved with its typed number"
+			outcome = doc.ID(now) + ", which has moved with its typed number"
 		}
+		// An "(a)" that has moved may be in another clause now.
+		certain = certain && is != "" && !target.doubtful && (is[0] != '(' || !moved && was[0] == '(')
+		wanted = strings.TrimSuffix(target.number, was) + is + wanted[len(target.number):]
+		fate, affected = cmp.Or(fate, outcome), affected || shifted[target.node] || shifted[now]
 	}
-	return ""
+	if fate == "" || !affected && c.Number == filed.Number || wanted == c.Number && c.Number != filed.Number {
+		return staleReference{}
+	}
+	r := staleReference{hit: hit{n, match.Range{From: c.From, To: c.To}}, fate: "typed " + c.Number + " meant " + fate}
+	if certain {
+		r.mended = wanted
+	}
+	return r
 }
 
-// isInherited reports whether a typed number is a reference that the file had: not
-// the session's own, nor what a field shows, nor the paragraph's own number.
-func (s *Session) isInherited(n model.Node, c citation.Citation) bool {
-	p := s.doc.Paragraph(n).Copy()
-	i, j := p.Span(c.From, c.To)
+// asFiled is one of a paragraph's typed numbers as the file had it. ok is false for
+// one that the session wrote, that a field shows, or that is the paragraph's own.
+func (s *Session) asFiled(n model.Node, typed []citation.Citation, i int) (filed citation.Citation, ok bool) {
+	c, p := typed[i], s.doc.Paragraph(n).Copy()
+	first, end := p.Span(c.From, c.To)
 	if c.From < len(typedClause.FindString(s.doc.Text(n))) ||
-		slices.ContainsFunc(p.Fields(), func(f model.Field) bool { return f.From < j && i < f.To && f.Kind() != "HYPERLINK" }) {
-		return false
+		slices.ContainsFunc(p.Fields(), func(f model.Field) bool { return f.From < end && first < f.To && f.Kind() != "HYPERLINK" }) {
+		return c, false
 	}
-	if from := s.beforeMoves(n); from != n && !s.doc.IsNew(from) { // all of a copy may be marked as inserted
-		return slices.ContainsFunc(citation.Find(s.original.Text(from)), func(old citation.Citation) bool { return old.Number == c.Number })
+	var old []citation.Citation
+	from := s.beforeMoves(n)
+	if !s.doc.IsNew(from) {
+		old = citation.Find(s.original.Text(from))
 	}
-	return !slices.ContainsFunc(p.Pieces[i:j], func(piece model.Piece) bool { return s.writer.Inserted(piece.Insertion()) })
+	for _, piece := range p.Pieces[first:end] {
+		switch r := piece.Insertion(); {
+		case !s.writer.Inserted(r):
+		case s.callOf(r.ID).tool == "renumber" && len(old) == len(typed):
+			return old[i], true
+		case s.callOf(r.ID).moved == nil: // all of a moved copy may be marked as inserted
+			return c, false
+		}
+	}
+	if len(old) == len(typed) && old[i].Number != c.Number { // the "(b)" of "4(a) and (b)", whose 4 was retyped
+		return old[i], s.doc.Text(n)[c.From] == '('
+	}
+	return c, true
 }
 
 // beforeMoves is the paragraph that n is a moved copy of, or else n.

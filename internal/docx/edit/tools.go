@@ -12,7 +12,7 @@ var Tools = tool.Set[*Session]{
 	reading("search", "Find words anywhere: body, tables, headers, footers, notes, text boxes and comments. Gives each paragraph's id.", (*Session).search),
 	editing("replace_text", "Change, add or delete words. Quote enough to match once. Only the words that differ are marked, "+
 		"so keep the rest as it is. To add words, quote their neighbour and repeat it. To delete a footnote, quote its [^n] and leave it out.", (*Session).replaceText),
-	editing("insert_paragraphs", "Add paragraphs, clauses or list items. They take the look and list level of their neighbour, and are numbered automatically.", (*Session).insertParagraphs),
+	editing("insert_paragraphs", "Add paragraphs, clauses or list items. They take the look and list level of their neighbour, and its automatic numbering. Where numbers are typed text, type one.", (*Session).insertParagraphs),
 	editing("delete_paragraphs", "Delete whole paragraphs, with their numbers.", (*Session).deleteParagraphs),
 	reading("get_diff", "Show all your edits against the file as it was opened, and any faults that they brought in, such as stale references. Review it before you finish.", (*Session).getDiff),
 	tool.New("undo", "Take back your last editing calls.", undo),
@@ -24,6 +24,8 @@ var Tools = tool.Set[*Session]{
 	editing("format_paragraphs", "Set the style or layout of paragraphs.", (*Session).formatParagraphs),
 	reading("list_styles", "List the document's styles, those in use first.", (*Session).listStyles),
 	editing("edit_list", "Make paragraphs a list, or change their list level or numbering. To add an item, use insert_paragraphs.", (*Session).editList),
+	editing("renumber", "After adding, deleting or moving clauses: retype the clause numbers that are typed text so that they run on, "+
+		"and the typed references (\"clause 9.2\") to any clause whose number changed.", (*Session).renumber),
 
 	editing("insert_table", "Add a table.", (*Session).insertTable),
 	editing("set_cell", "Set all the text of a table cell, which may be empty. Only the words that differ are marked.", (*Session).setCell),

@@ -49,7 +49,7 @@ func TestRefusals(t *testing.T) {
 		{"set_cell", `{"cell": "p1", "text": "x"}`, "not in a table"},
 		{"insert_footnote", `{"find": "Version two", "text": "x"}`, "only in the body"},
 		{"set_link", `{"find": "Term", "url": "javascript:alert(1)"}`, "not an http"},
-		{"insert_cross_reference", `{"find": "Term", "target": "p1"}`, "no automatic number"},
+		{"insert_cross_reference", `{"find": "Term", "target": "p1"}`, "no number to refer to"},
 		{"reply_to_comment", `{"id": 9, "text": "x"}`, "no comment"},
 		{"accept_changes", `{"changes": [99]}`, "the changes are 10, 11, 13"},
 		{"reject_changes", `{"author": "Bob"}`, `"Ann"`},

@@ -42,15 +42,15 @@ func keys(text string, key func(string) string) (tokens []string, starts []int) 
 	return tokens, append(starts, at)
 }
 
-// WholeWords widens a range of text until it cuts no word or number.
+// WholeWords widens a range of text until it cuts no word, number or emoji.
 func WholeWords(text string, r Range) Range {
 	at, wide := 0, r
 	for _, token := range worddiff.Split(text) {
 		end := at + len(token)
-		if worddiff.IsWord(token) && at < r.From && r.From < end {
+		if !worddiff.IsBlank(token) && at < r.From && r.From < end {
 			wide.From = at
 		}
-		if worddiff.IsWord(token) && at < r.To && r.To < end {
+		if !worddiff.IsBlank(token) && at < r.To && r.To < end {
 			wide.To = end
 		}
 		at = end

@@ -17,7 +17,8 @@ type Remark struct {
 	// Parent is the id of the comment that this one replies to, or "".
 	Parent   string
 	Resolved bool
-	// Paragraph holds the comment's reference, and Quote is the text that it is on.
+	// Paragraph holds the comment's reference, and Quote is the text that it is
+	// on: as it now reads, or as it did if all of it is deleted.
 	Paragraph Node
 	Quote     string
 }
@@ -73,9 +74,10 @@ func (d *Document) CommentAnchors() []Node { return d.Sift(commentAnchors) }
 func (d *Document) anchor(comments []Remark, byID map[string]int) {
 	const enough = 2000 // bytes of a quote
 	var open []int
+	struck := make([]string, len(comments)) // each quote with its deleted words, for one that has no others
 	visit := func(piece Piece, paragraph Node) {
 		for _, i := range open {
-			comments[i].Quote += piece.Text
+			comments[i].Quote, struck[i] = comments[i].Quote+piece.Current(), struck[i]+piece.Text
 		}
 		i, known := byID[ooxml.Attr(piece.XML, "w:id")]
 		switch {
@@ -97,14 +99,14 @@ func (d *Document) anchor(comments []Remark, byID map[string]int) {
 			for _, piece := range d.Paragraph(n).Pieces {
 				visit(piece, n)
 			}
-			open = slices.DeleteFunc(open, func(i int) bool { return len(comments[i].Quote) > enough })
+			open = slices.DeleteFunc(open, func(i int) bool { return len(struck[i]) > enough })
 			for _, i := range open {
-				comments[i].Quote += "\n"
+				comments[i].Quote, struck[i] = comments[i].Quote+"\n", struck[i]+"\n"
 			}
 		}
 	}
 	for i := range comments {
-		comments[i].Quote = strings.TrimRight(comments[i].Quote, "\n")
+		comments[i].Quote = cmp.Or(strings.Trim(comments[i].Quote, "\n"), strings.Trim(struck[i], "\n"))
 	}
 }
 

@@ -61,9 +61,7 @@ func (p *Paragraph) Fields() []Field {
 			}
 			fields, open = append(fields, field), open[:last]
 		default:
-			s := ooxml.Scanner{Source: piece.XML}
-			s.Child()
-			open[last].Code += s.Content()
+			open[last].Code += ooxml.TextIn(piece.XML)
 		}
 	}
 	return fields

@@ -199,7 +199,8 @@ func (p *Paragraph) SplitAt(offset int) int {
 		length := len(piece.Current())
 		if offset < length {
 			left, right := piece, piece
-			left.Text, left.XML, right.Text, right.XML = piece.Text[:offset], "", piece.Text[offset:], ""
+			left.Name, left.Text, left.XML = "w:t", piece.Text[:offset], ""
+			right.Name, right.Text, right.XML = "w:t", piece.Text[offset:], ""
 			p.Pieces = slices.Replace(p.Pieces, i, i+1, left, right)
 		}
 		if offset -= length; offset <= 0 {

@@ -89,6 +89,8 @@ func (p *Paragraph) parseRun(s *ooxml.Scanner, in *Wrapper) {
 		case "w:delInstrText":
 			piece.Name = "w:instrText"
 			s.Element()
+		case "mc:AlternateContent":
+			piece.Text = symbolIn(s.Element())
 		default:
 			piece.Text = characters[s.Name]
 			s.Element()
@@ -99,6 +101,15 @@ func (p *Paragraph) parseRun(s *ooxml.Scanner, in *Wrapper) {
 	if len(p.Pieces) == count {
 		p.Pieces = append(p.Pieces, Piece{Name: "w:r", Run: run, In: in})
 	}
+}
+
+// symbolIn is the emoji that Word has written as a choice between a w16se:symEx and
+// plain text, or "" if the choice is of something else.
+func symbolIn(choice string) string {
+	if !strings.HasSuffix(ooxml.Name(ooxml.Content(ooxml.Child(choice, "mc:Choice"))), ":symEx") {
+		return ""
+	}
+	return ooxml.TextIn(ooxml.Child(choice, "mc:Fallback", "w:t") + ooxml.Child(choice, "mc:Fallback", "w:delText"))
 }
 
 // Format writes paragraphs as XML. Where an edit has cut a revision in two,
@@ -143,7 +154,7 @@ func (w *paragraphWriter) piece(piece Piece) {
 	switch {
 	case piece.Within("w:del") != nil:
 		xml = asDeleted.Replace(xml)
-	case piece.Deletion() == nil && strings.HasPrefix(xml, "<w:del") && piece.Run != nil:
+	case piece.Deletion() == nil && piece.Run != nil && (piece.Text != "" || strings.HasPrefix(xml, "<w:del")):
 		xml = asPresent.Replace(xml)
 	}
 	w.WriteString(xml)

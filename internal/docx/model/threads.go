@@ -4,15 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"docket/internal/docx/ooxml"
 )
 
-// EnsureThreadKey is the key of a comment in the threads part. It gives the comment one if it has none.
+// EnsureThreadKey is the key of a comment in the threads part. It gives the comment
+// a new one if it has none, or shares it with another, as a pasted comment may.
 func (d *Document) EnsureThreadKey(comment Node) string {
-	if key := d.ThreadKey(comment); key != "" {
-		return key
+	own := d.ThreadKey(comment)
+	shares := func(other Node) bool { return other != comment && d.ThreadKey(other) == own }
+	if own != "" && !slices.ContainsFunc(d.Members(d.Parent(comment), "w:comment"), shares) {
+		return own
 	}
 	if d.Name(d.Last(comment)) != "w:p" {
 		d.Insert(comment, 0, "<w:p/>")

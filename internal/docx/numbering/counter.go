@@ -35,6 +35,9 @@ func (i Item) Sequence() int { return i.list.sequence }
 // count again, instead of following other lists of its sequence.
 func (i Item) Restarts() bool { return i.list.levels[i.Level].restarts }
 
+// Indent is the w:ind element of the item's level, or "".
+func (i Item) Indent() string { return i.list.levels[i.Level].indent }
+
 // Number is a paragraph's place in a list. The zero Number is in none.
 type Number struct {
 	Item

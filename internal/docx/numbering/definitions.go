@@ -41,6 +41,7 @@ type level struct {
 	restartAfter int
 	format, text string
 	style, lang  string
+	indent       string // the w:ind element
 	legal        bool
 }
 
@@ -171,6 +172,8 @@ func readLevel(element string, index int) level {
 			l.legal = ooxml.On(child)
 		case "w:lvlText":
 			l.text = value
+		case "w:pPr":
+			l.indent = ooxml.Child(child, "w:ind")
 		case "w:rPr":
 			l.lang = ooxml.Val(child, "w:lang")
 		}

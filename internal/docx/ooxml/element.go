@@ -84,6 +84,13 @@ func Find(xml, name string) string {
 	return ""
 }
 
+// TextIn is all the text in an element.
+func TextIn(element string) string {
+	s := Scanner{Source: element}
+	s.Child()
+	return s.Content()
+}
+
 // Val is the w:val of the child at a path.
 func Val(element string, path ...string) string { return Attr(Child(element, path...), "w:val") }
 

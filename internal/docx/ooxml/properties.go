@@ -28,7 +28,12 @@ var order = map[string][]string{
 var tableOrder = strings.Fields(`tblStyle tblpPr tblOverlap bidiVisual tblStyleRowBandSize tblStyleColBandSize tblW jc tblCellSpacing
 	tblInd tblBorders shd tblLayout tblCellMar tblLook tblCaption tblDescription * tblPrChange tblPrExChange`)
 
-func rank(parent, child string) int {
+// rank is the place of an element among the children of parent.
+func rank(parent, element string) int {
+	child := Name(element)
+	if child == "mc:AlternateContent" { // it stands where its content would, such as an emoji's font
+		child = Name(Content(Child(element, "mc:Fallback")))
+	}
 	if i := slices.Index(order[parent], strings.TrimPrefix(child, "w:")); i >= 0 {
 		return i
 	}
@@ -43,11 +48,11 @@ func SetChild(properties, parent, child string) string {
 	}
 	start, _, end := Split(properties)
 	name := Name(child)
-	place := rank(parent, name)
+	place := rank(parent, child)
 	var xml strings.Builder
 	xml.WriteString(start)
 	for other, element := range Children(properties) {
-		if other == name || rank(parent, other) > place {
+		if other == name || rank(parent, element) > place {
 			xml.WriteString(child)
 			child = ""
 		}

@@ -17,7 +17,10 @@ func Tidy(properties string) string {
 		return ""
 	}
 	parent := Name(properties)
-	type property struct{ name, xml string }
+	type property struct {
+		name, xml string
+		rank      int
+	}
 	var children []property
 	for name, xml := range Children(properties) {
 		children = slices.DeleteFunc(children, func(p property) bool { return p.name == name })
@@ -31,9 +34,9 @@ func Tidy(properties string) string {
 		case strings.Contains(xml, ".") && !strings.HasSuffix(name, "Style") && name != "w:rFonts" || strings.Contains(xml, `pt"`):
 			xml = fractions.ReplaceAllStringFunc(xml, wholeNumber)
 		}
-		children = append(children, property{name, xml})
+		children = append(children, property{name, xml, rank(parent, xml)})
 	}
-	slices.SortStableFunc(children, func(a, b property) int { return rank(parent, a.name) - rank(parent, b.name) })
+	slices.SortStableFunc(children, func(a, b property) int { return a.rank - b.rank })
 	var tidy strings.Builder
 	tidy.WriteString("<" + parent)
 	for name, value := range Attrs(properties) {

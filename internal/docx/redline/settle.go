@@ -80,6 +80,10 @@ func (w Writer) settleInsertion(last model.Node, ids map[string][]string) {
 		return
 	}
 	former := w.Doc.Paragraph(before)
+	// Rejecting a mark that was handed back would take another author's pending formatting with it.
+	if w.foreign("w:pPr", former.Properties) != nil || w.foreign("w:rPr", ooxml.Child(former.Properties, "w:rPr")) != nil {
+		return
+	}
 	w.handBack(append(marked, before), adds, "w:ins")
 	p := w.Doc.Paragraph(last).Copy()
 	if theirs := ooxml.Child(former.Properties, "w:rPr", "w:ins"); theirs != "" {

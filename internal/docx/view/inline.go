@@ -141,6 +141,9 @@ func ObjectLabel(piece model.Piece) string {
 	case "w:endnoteReference":
 		return "[^e" + ooxml.Attr(piece.XML, "w:id") + "]"
 	case "w:drawing", "w:pict", "w:object", "mc:AlternateContent":
+		if piece.Text != "" { // an emoji
+			return ""
+		}
 		if len(model.Boxes(piece.XML)) > 0 {
 			return "[text box]"
 		}
@@ -148,7 +151,9 @@ func ObjectLabel(piece model.Piece) string {
 	case "m:oMath", "m:oMathPara":
 		return "[equation: " + textOf(piece.XML, "m:t") + "]"
 	case "w:ruby":
-		return "[ruby: " + textOf(ooxml.Child(piece.XML, "w:rubyBase"), "w:t") + "]"
+		return "[ruby: " + textOf(ooxml.Child(piece.XML, "w:rubyBase"), "w:t", "w:delText") + "]"
+	case "w:ptab":
+		return "[tab]"
 	case "w:sym":
 		return "[symbol]"
 	case "w:fldChar":
@@ -161,10 +166,10 @@ func ObjectLabel(piece model.Piece) string {
 	return ""
 }
 
-func textOf(xml, name string) string {
+func textOf(xml string, names ...string) string {
 	var text strings.Builder
 	for s := (ooxml.Scanner{Source: xml}); s.Next(); {
-		if s.Name == name && s.Token == ooxml.Start {
+		if s.Token == ooxml.Start && slices.Contains(names, s.Name) {
 			text.WriteString(s.Content())
 		}
 	}

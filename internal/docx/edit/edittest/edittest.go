@@ -98,6 +98,9 @@ func Random(s *edit.Session, r *rand.Rand) edit.Step {
 		n = pick(r, touched...)
 	}
 	m := maker{r: r, id: doc.ID(n), other: doc.ID(pick(r, paragraphs...)), cell: doc.ID(n), words: someWords(r, doc.Text(n))}
+	if next := doc.BlockAfter(n); doc.Name(next) == "w:p" {
+		m.across = doc.Text(n) + "\n" + strings.SplitAfter(doc.Text(next), " ")[0]
+	}
 	if len(cells) > 0 {
 		m.cell = doc.ID(pick(r, cells...))
 	}
@@ -119,6 +122,8 @@ func someWords(r *rand.Rand, text string) string {
 type maker struct {
 	r                      *rand.Rand
 	id, other, cell, words string
+	// across runs from the paragraph into the next.
+	across string
 }
 
 func (m maker) text() string {
@@ -132,7 +137,7 @@ func (m maker) call() (string, Args) {
 		return args
 	}
 	side, one := pick(r, "after", "after", "before"), []string{m.id}
-	switch r.IntN(24) {
+	switch r.IntN(26) {
 	case 0, 1:
 		return "insert_paragraphs", Args{side: m.id, "paragraphs": []string{m.text(), m.text()}[r.IntN(2):], "like": pick(r, "", m.other)}
 	case 2, 3:
@@ -169,6 +174,10 @@ func (m maker) call() (string, Args) {
 		return "insert_cross_reference", passage(Args{"target": m.other})
 	case 19:
 		return "add_comment", passage(Args{"text": m.text()})
+	case 20:
+		return "renumber", Args{}
+	case 21:
+		return "replace_text", Args{"find": m.across, "with": pick(r, "", m.text(), m.text()+"\n"+m.words, m.across+"\n"+m.text())}
 	}
 	return "replace_text", passage(Args{"with": pick(r, "", m.text(), m.words+" "+m.text(), m.text()+" "+m.words)})
 }

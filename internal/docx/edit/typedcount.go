@@ -1,0 +1,149 @@
+package edit
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"docket/internal/docx/numbering"
+)
+
+// counted is a paragraph's label in the file and now. Either is "" if it had or has none.
+type counted struct {
+	was, is   string
+	automatic bool
+}
+
+// A typed number is on one of these levels: 1 for "4", 2 for "4.1" and so on, then "(a)" and "(i)".
+const (
+	letterLevel = numbering.Levels + iota
+	romanLevel
+)
+
+// numeral is a label taken apart. The zero value is of a kind that is not counted.
+type numeral struct {
+	depth, value   int
+	prefix, format string
+}
+
+func (p numeral) String() string {
+	if p.depth >= letterLevel {
+		return "(" + numbering.Format(p.value, p.format) + ")"
+	}
+	return p.prefix + numbering.Format(p.value, p.format)
+}
+
+// stem is what the numbers under this one start with: "4." for "4" and for "IV".
+func (p numeral) stem() string {
+	if p.format == "upperRoman" {
+		return strconv.Itoa(p.value) + "."
+	}
+	return p.String() + "."
+}
+
+// typedCount works out typed numbers in reading order. Each moves by as many
+// clauses as have come and gone before it, so the file's own gaps and restarts stay.
+type typedCount struct {
+	levels [romanLevel + 1]countedLevel
+}
+
+type countedLevel struct {
+	// filed is the file's last label on this level, and became what that is now.
+	filed, became numeral
+	last          numeral
+	// shift is how many more clauses have come than gone.
+	shift int
+}
+
+// next counts a paragraph, and returns the typed label that it should have, or "" to leave it.
+func (t *typedCount) next(c counted) string {
+	if c.was != "" && c.is != "" && (strings.Count(c.was, ".") != strings.Count(c.is, ".") || (c.was[0] == '(') != (c.is[0] == '(')) {
+		t.next(counted{was: c.was}) // it has left its level for another
+		c.was = ""
+	}
+	own := t.read(cmp.Or(c.was, c.is))
+	if own.depth == 0 {
+		return ""
+	}
+	level := &t.levels[own.depth]
+	clear(t.levels[own.depth+1:])
+	if c.was != "" {
+		if own.value <= level.filed.value {
+			level.shift = 0
+		}
+		level.filed, level.became = own, numeral{}
+	}
+	switch {
+	case c.is == "":
+		level.shift--
+		return ""
+	case c.automatic:
+		own = t.read(c.is)
+	case c.was != "":
+		own = t.shifted(own)
+	default:
+		own = t.added(own)
+	}
+	if level.last = own; c.was != "" {
+		level.became = own
+	} else {
+		level.shift++
+	}
+	if c.automatic {
+		return ""
+	}
+	return own.String()
+}
+
+// shifted is what one of the file's labels becomes.
+func (t *typedCount) shifted(own numeral) numeral {
+	if above := t.levels[own.depth-1]; above.became.depth > 0 && own.prefix == above.filed.stem() {
+		own.prefix = above.became.stem()
+	}
+	own.value += t.levels[own.depth].shift
+	return own
+}
+
+// added is the label for a new clause, whatever was typed for it.
+func (t *typedCount) added(own numeral) numeral {
+	if before := t.levels[own.depth].last; before.depth > 0 {
+		before.value++
+		return before
+	}
+	if above := t.levels[own.depth-1].last; above.depth > 0 && own.prefix != "" {
+		own.prefix = above.stem()
+	}
+	own.value = 1
+	return own
+}
+
+func (t *typedCount) read(label string) (p numeral) {
+	inside, bracketed := strings.CutPrefix(strings.TrimSuffix(label, ")"), "(")
+	switch letter := cmp.Or(t.levels[letterLevel].filed, t.levels[letterLevel].last); {
+	case label == "":
+		return p
+	case bracketed && letter.depth > 0 && isRoman(label, letter.String()):
+		p.depth, p.format = romanLevel, "lowerRoman"
+	case bracketed:
+		p.depth, p.format = letterLevel, "lowerLetter"
+	case strings.Trim(label, "IVX") == "":
+		p.depth, p.format = 1, "upperRoman"
+	default:
+		last := strings.LastIndex(label, ".") + 1
+		p.depth, p.format, p.prefix, inside = strings.Count(label, ".")+1, "decimal", label[:last], label[last:]
+		if len(inside) == len("01") && inside[0] == '0' {
+			p.format = "decimalZero"
+		}
+		if p.value, _ = strconv.Atoi(inside); p.depth >= letterLevel {
+			return numeral{}
+		}
+	}
+	const highest = 52 // of letters and Roman numerals, which are found by trying them
+	for value := p.value; value <= max(highest, p.value); value++ {
+		if value > 0 && numbering.Format(value, p.format) == inside {
+			p.value = value
+			return p
+		}
+	}
+	return numeral{}
+}
