@@ -124,7 +124,6 @@ func TestFixedRulesAreReportedAsTheDocumentBearsOut(t *testing.T) {
 		{"buyer", "Buyer", "met No match"},
 		{"the CAP", "x", "needs_person Nothing was replaced: the document has “The cap”"},
 		{"“£5 million”", "x", "needs_person Nothing was replaced: the document has “£5 million”"},
-		{"of the fees.\nEnglish", "x", "needs_person Nothing was replaced: the words are in several paragraphs"},
 		{"30 days", "45 days", "needs_person A later rule or edit"},
 		{"45 days", "60 days", "changed “45 days” became"},
 	}

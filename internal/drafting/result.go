@@ -145,7 +145,10 @@ func (c *Copy) Result(book *schemas.Playbook, negotiating bool) schemas.EditedDo
 	}
 	if book != nil {
 		for _, rule := range book.Rules {
-			doc.Rules = append(doc.Rules, playbook.Report(rule, c.evidence(rule, doc)))
+			// A follow-up on a newer version inherits rules that nobody has checked it against.
+			if _, claimed := c.claims[rule.ID]; claimed || c.subAgent(rule.ID).Name != "" {
+				doc.Rules = append(doc.Rules, playbook.Report(rule, c.evidence(rule, doc)))
+			}
 		}
 	}
 	return doc

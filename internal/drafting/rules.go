@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"docket/internal/docx/edit"
@@ -63,13 +62,9 @@ func (c *Copy) hasApplied(rule schemas.Rule) bool {
 // document has the words in a form that the rule was probably meant to catch.
 func (c *Copy) unmatched(rule schemas.Rule) schemas.RuleReport {
 	claim := schemas.RuleReport{Rule: rule.ID, Status: schemas.RuleMet, Note: fmt.Sprintf("No match for “%s”, so nothing was replaced.", rule.Find)}
-	lines := slices.DeleteFunc(strings.Split(rule.Find, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	if n, words := c.find(strings.Trim(rule.Find, "“”‘’"), ""); n != 0 && !strings.EqualFold(rule.Find, rule.With) {
 		claim.Status, claim.Quote = schemas.RuleNeedsPerson, words
 		claim.Note = fmt.Sprintf("Nothing was replaced: the document has “%s”, which differs in capitals or quotation marks.", words)
-	} else if len(lines) > 1 && !slices.ContainsFunc(lines, func(line string) bool { return c.Count(line) == 0 }) {
-		claim.Status, claim.Quote = schemas.RuleNeedsPerson, lines[0]
-		claim.Note = "Nothing was replaced: the words are in several paragraphs, and a match cannot run from one into the next."
 	}
 	return claim
 }

@@ -84,3 +84,36 @@ func TestGuard(t *testing.T) {
 		}
 	}
 }
+
+func TestReportBelievesTheDocument(t *testing.T) {
+	claim := func(status schemas.RuleStatus, quote string) schemas.RuleReport {
+		return schemas.RuleReport{Status: status, Quote: quote, Position: "preferred"}
+	}
+	edited := []Place{{Clause: "2"}}
+	for name, c := range map[string]struct {
+		Evidence
+		want string
+	}{
+		"met":                     {Evidence{Claim: claim(schemas.RuleMet, "there")}, "met 1 preferred"},
+		"met, but edited":         {Evidence{Claim: claim(schemas.RuleMet, "there"), Edits: edited}, "changed 1 preferred"},
+		"edited with no report":   {Evidence{Edits: edited, OnlyAdds: true}, "clause_added 2"},
+		"edited, and unsure":      {Evidence{Claim: claim(schemas.RuleNeedsPerson, ""), Edits: edited}, "needs_person 2 preferred"},
+		"edited, then reworded":   {Evidence{Claim: claim(schemas.RuleChanged, "gone"), Edits: edited}, "changed 2"},
+		"a change that is absent": {Evidence{Claim: claim(schemas.RuleChanged, "there")}, "needs_person 1"},
+		"only an answer":          {Evidence{Answer: "It complies."}, "needs_person"},
+		"a settled conflict":      {Evidence{Claim: claim(schemas.RuleChanged, "gone"), Settled: edited, OnlyAdds: true}, "changed 2"},
+		"an open conflict":        {Evidence{Claim: claim(schemas.RuleChanged, "there"), Unsettled: edited}, "needs_person 2"},
+		"a failure":               {Evidence{Claim: claim(schemas.RuleMet, "there"), Error: "no reply"}, "failed"},
+	} {
+		c.Locate = func(quote, _ string) (Place, bool) {
+			if quote != "there" {
+				return Place{}, false
+			}
+			return Place{Clause: "1"}, true
+		}
+		r := Report(schemas.Rule{Instruction: "x"}, c.Evidence)
+		if got := strings.TrimSpace(string(r.Status) + " " + r.Clause + " " + r.Position); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

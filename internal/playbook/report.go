@@ -35,6 +35,8 @@ func Report(rule schemas.Rule, e Evidence) schemas.RuleReport {
 	flag := func(why string) {
 		report.Status, report.Position, report.Note = schemas.RuleNeedsPerson, "", strings.TrimSpace(why+" "+report.Note)
 	}
+	// The agent's word on the position was about wording that is no longer there.
+	reworded := func(how string) { report.Position, report.Note = "", strings.TrimSpace(report.Note+" "+how) }
 	switch {
 	case e.Error != "":
 		return schemas.RuleReport{Rule: rule.ID, Title: rule.Title, Status: schemas.RuleFailed, Note: e.Error}
@@ -45,14 +47,11 @@ func Report(rule schemas.Rule, e Evidence) schemas.RuleReport {
 		if !quoted {
 			place = append(e.Edits, e.Settled...)[0]
 		}
-		if report.Status = schemas.RuleChanged; len(e.Settled) > 0 {
-			report.Position = "" // the wording is no longer the agent's
-			report.Note = strings.TrimSpace(report.Note + " Its edit conflicted with another, and the two were settled together.")
-		} else if e.OnlyAdds {
-			report.Status = schemas.RuleClauseAdded
-		}
-		if claimed == schemas.RuleNeedsPerson {
-			report.Status = claimed
+		report.Status = changedStatus(e)
+		if len(e.Settled) > 0 {
+			reworded("Its edit conflicted with another, and the two were settled together.")
+		} else if rule.NeedsModel() && e.Claim.Quote != "" && !quoted {
+			reworded("Another edit has since changed that wording.")
 		}
 	case claimed == "":
 		flag("The agent changed nothing and did not report on the rule.")
@@ -67,4 +66,15 @@ func Report(rule schemas.Rule, e Evidence) schemas.RuleReport {
 	}
 	report.Paragraph, report.Clause, report.Quote = place.Paragraph, place.Clause, place.Quote
 	return report
+}
+
+// changedStatus is the status of a rule that has left its mark on the document.
+func changedStatus(e Evidence) schemas.RuleStatus {
+	switch {
+	case e.Claim.Status == schemas.RuleNeedsPerson:
+		return schemas.RuleNeedsPerson
+	case e.OnlyAdds && len(e.Settled) == 0:
+		return schemas.RuleClauseAdded
+	}
+	return schemas.RuleChanged
 }

@@ -78,3 +78,12 @@ func TestANegotiationWithNoMarkupSaysSo(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestAnInheritedPlaybookIsNotReportedOnAVersionThatItNeverSaw(t *testing.T) {
+	m, c := newJob(t, schemas.EditInput{EditOptions: schemas.EditOptions{Request: "Go on"}})
+	m.Standing = book
+	result := must(m.Result(t.Context(), []Finished{must(m.Finish(t.Context(), 0, c, c))}))
+	if len(result.Documents[0].Rules) > 0 || len(result.Issues) > 0 {
+		t.Errorf("got %+v", result)
+	}
+}

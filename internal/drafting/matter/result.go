@@ -41,14 +41,12 @@ func (m *Matter) Finish(ctx context.Context, index int, start, end *drafting.Cop
 	return doc, err
 }
 
-// anyReviewed takes a report for each standing rule, in their order.
+// anyReviewed reports whether the sub-agent of any of this job's rules finished.
 func (m *Matter) anyReviewed(reports []schemas.RuleReport) bool {
-	for i, report := range reports {
-		if m.Standing.Rules[i].NeedsModel() && report.Status != schemas.RuleFailed {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(reports, func(report schemas.RuleReport) bool {
+		return report.Status != schemas.RuleFailed &&
+			slices.ContainsFunc(m.Playbook.Rules, func(rule schemas.Rule) bool { return rule.ID == report.Rule && rule.NeedsModel() })
+	})
 }
 
 func (m *Matter) onlyNegotiates() bool { return m.Request == "" && m.Playbook == nil && !m.Reissue }
@@ -68,7 +66,7 @@ func (m *Matter) Result(ctx context.Context, documents []Finished) (schemas.Edit
 		result.Answer = documents[0].Answer
 	}
 	var err error
-	if m.Standing != nil {
+	if m.Playbook != nil || slices.ContainsFunc(documents, func(doc Finished) bool { return len(doc.Rules) > 0 }) {
 		result.Issues, err = m.issuesList(ctx, result.Documents)
 	}
 	return result, err

@@ -29,7 +29,7 @@ func Refusals(messages []llm.Message) []string {
 			switch why, refused := strings.CutPrefix(message.Text, "Error: "); {
 			case !isEdit(name):
 			case refused:
-				why, _, _ = strings.Cut(why, "\n")
+				why, _, _ = strings.Cut(strings.TrimPrefix(why, name+": "), "\n")
 				thisTurn = append(thisTurn, fmt.Sprintf("An edit was refused and not made (%s): %.200s", name, strings.TrimSuffix(why, " The nearest passages are:")))
 			default:
 				earlier = nil
