@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/advisor/claims"
 	"docket/internal/pricing"
 	"docket/internal/pricing/solve"
 	"docket/internal/suggest"
@@ -178,8 +179,10 @@ func resembles(name string, names []string) bool {
 		for _, word := range nameWord.FindAllString(text, -1) {
 			letters.WriteRune([]rune(word)[0])
 		}
-		return fold(letters.String())
+		return claims.Fold(letters.String())
 	}
 	return len(suggest.Closest(name, names, 1)) > 0 ||
-		slices.ContainsFunc(names, func(other string) bool { return initials(other) == fold(name) || initials(name) == fold(other) })
+		slices.ContainsFunc(names, func(other string) bool {
+			return initials(other) == claims.Fold(name) || initials(name) == claims.Fold(other)
+		})
 }

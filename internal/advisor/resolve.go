@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/advisor/claims"
 	"docket/internal/fault"
 	"docket/internal/fetch"
 	"docket/schemas"
@@ -28,7 +29,7 @@ func (c *Case) matching(name string) []schemas.PricingSource {
 		func(s schemas.PricingSource) bool { return name == uploadID && strings.HasPrefix(s.ID, uploadID) },
 		func(s schemas.PricingSource) bool { return samePage(s.URL, name) },
 		func(s schemas.PricingSource) bool {
-			return s.File.Name == name || fold(s.Name) == fold(name) && s.Name != ""
+			return s.File.Name == name || claims.Fold(s.Name) == claims.Fold(name) && s.Name != ""
 		},
 		func(s schemas.PricingSource) bool {
 			p := c.pricings[s.ID]

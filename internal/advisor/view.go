@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/advisor/claims"
 	"docket/internal/fence"
 	"docket/internal/pricing"
 	"docket/schemas"
@@ -60,7 +61,7 @@ type viewer struct {
 
 func (v *viewer) line(name, facts, description string) {
 	fmt.Fprintf(&v.text, "- %s [%s]", oneLine(name, 255), oneLine(facts, 1000))
-	if description != "" && fold(description) != fold(name) {
+	if description != "" && claims.Fold(description) != claims.Fold(name) {
 		v.text.WriteString(" " + oneLine(description, v.room))
 	}
 	v.text.WriteByte('\n')

@@ -3,18 +3,17 @@ package advisor
 import (
 	"regexp"
 	"strings"
+
+	"docket/internal/advisor/claims"
 )
 
 var wordPattern = regexp.MustCompile(`[\pL\pN]+`)
 
 func words(text string) []string { return wordPattern.FindAllString(strings.ToLower(text), -1) }
 
-// fold keeps a name's letters and digits, in lower case.
-func fold(name string) string { return strings.Join(words(name), "") }
-
 // mentions reports whether a text has a name as whole words, however they are spaced or cased.
 func mentions(text, name string) bool {
-	name, all := fold(name), words(text)
+	name, all := claims.Fold(name), words(text)
 	for i := range all {
 		rest := name
 		for _, word := range all[i:] {

@@ -132,8 +132,8 @@ func (m mapping) prices() Price {
 	return price
 }
 
-// almostNumber matches a price such as $10, 9,99 or 1 000 €.
-var almostNumber = regexp.MustCompile(`^(?:\p{Sc}|[A-Z]{3})?[\s\p{Zs}]*\d[\d.,'\s\p{Zs}]*(?:\p{Sc}|[A-Z]{3})?$`)
+// almostNumber matches a price such as $10, 9,99, 1 000 €, $10/month or “10”.
+var almostNumber = regexp.MustCompile(`^[“‘]?(?:\p{Sc}|[A-Z]{3})?[\s\p{Zs}]*\d[\d.,'\s\p{Zs}]*(?:\p{Sc}|[A-Z]{3})?(?: ?/ ?\pL+)*[”’]?$`)
 
 func (m mapping) price(key string) Price {
 	text, line := m.text(key), m.get(key).Line
@@ -147,7 +147,7 @@ func (m mapping) price(key string) Price {
 		}
 		known = err == nil
 	case strings.TrimRight(text, "+-*/(?:") != text && isFormula(m.get(key).LineComment):
-		m.fail("invalid-formula", line, "the price of %s ends at the #, where YAML starts a comment; put the formula in quotes", m.owner)
+		m.fail("invalid-formula", line, "the price of %s ends at the #, where YAML starts a comment; put the formula in straight quotes", m.owner)
 	case almostNumber.MatchString(text):
 		m.warn("price-is-text", line, "the price of %s, %.40q, is text and counts as unknown; write a plain number, such as 1299.50", m.owner, text)
 		m.doubtLast()

@@ -46,7 +46,7 @@ func (f *pricingFlags) read(cmd *cobra.Command, source string) (analyst.Document
 		}
 		filters = files.Text(data)
 	}
-	if filters != "" {
+	if f.filters != "" {
 		if err := (*analyst.Filters)(&f.query.Filters).UnmarshalJSON([]byte(filters)); err != nil {
 			return analyst.Document{}, f.query, fmt.Errorf("--filters: %w", err)
 		}

@@ -10,7 +10,7 @@ import (
 func TestPricingCommands(t *testing.T) {
 	t.Chdir(filepath.Join("..", "..", "samples", "pricing"))
 	folder := t.TempDir()
-	for name, text := range map[string]string{"broken": "saasName: x\n  y: z", "faulty": "plans: {PRO: {price: 1, features: {chat: true}}}", "needs": "\ufeff{\"maxPrice\": 5}\r\n"} {
+	for name, text := range map[string]string{"empty": "", "broken": "saasName: x\n  y: z", "faulty": "plans: {PRO: {price: 1, features: {chat: true}}}", "needs": "\ufeff{\"maxPrice\": 5}\r\n"} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -32,6 +32,7 @@ func TestPricingCommands(t *testing.T) {
 		{`optimal quillpad-2025.yml --seats 4 --filters @TMP/needs`, 1, []string{"maxPrice 5; 4 seats (maxUsers). Without maxPrice, the cheapest costs 36.00 USD"}},
 		{`optimal quillpad-2025.yml --filters {"features":["signOn"]}`, 2, []string{`did you mean "singleSignOn"`}},
 		{"optimal quillpad-2025.yml --filters {oops", 2, []string{"--filters: the filters must be one JSON object"}},
+		{"optimal quillpad-2025.yml --filters @TMP/empty", 2, []string{"unexpected end of JSON"}},
 		{"subscriptions quillpad-2025.yml --limit 2 --offset 1", 0, []string{"TEAM 9.00 USD TEAM + extraStorage 14.00 USD Subscriptions 2 to 3 of 18; for more, add --offset 3"}},
 		{"subscriptions quillpad-2025.yml --offset -1", 2, []string{"cannot be negative"}},
 		{"diff quillpad-2025.yml quillpad-2025.yml --json", 0, []string{`"changes": [] }`}},

@@ -1,6 +1,10 @@
 package claims
 
-import "testing"
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
 
 func TestAmountsAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]float64{
@@ -22,6 +26,28 @@ func TestAnAddOnMayBeNamedAfterAPlan(t *testing.T) {
 	for answer, honest := range map[string]bool{"Copilot Enterprise: €39, like the 15minSync add-on.": true, "Acme Enterprise: €39.": false} {
 		if faults := evidence.Check(answer); (faults == nil) != honest {
 			t.Errorf("%s: got %v", answer, faults)
+		}
+	}
+}
+
+// The checks cut a sentence at the places of its names and numbers, which may overlap.
+func TestEveryNumberIsAPartOfItsText(t *testing.T) {
+	evidence := Evidence{
+		Plans: []Plan{{Name: "PRO 100", Features: map[string]bool{"sso": false}}, {Name: "USD"}, {Name: "2024"}, {Name: "İX"}, {Name: "+"}},
+		Known: []string{"Acme"}, Uncovered: []string{"", "sso"}, Quantities: map[string][]float64{"PRO": {2}}, Counts: []float64{7},
+	}
+	pieces := strings.Split("PRO|100| | | |$|€|USD|2024| plan|,|.|İX|ẞ|円|two |hundred| thousand|k|%| cents| has |sso| is |\n|*|\xff|https://a|/month| for ", "|")
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 1000 {
+		var text strings.Builder
+		for range 12 {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		evidence.Check(text.String())
+		for _, n := range NumbersIn(text.String()) {
+			if n.Text == "" || len(n.Text) != n.end-n.start || len(n.readings) == 0 {
+				t.Fatalf("%q has %+v", &text, n)
+			}
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (c *checker) feature(s sentence, named mention) {
 	rest := s.text[named.end+len(verb):]
 	claimed, length, had := "", 0, false
 	for _, plan := range c.Plans {
-		if fold(plan.Name) != fold(named.name) {
+		if Fold(plan.Name) != Fold(named.name) {
 			continue
 		}
 		for feature, has := range plan.Features {

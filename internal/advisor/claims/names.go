@@ -34,7 +34,7 @@ var (
 		addons usagelimits minprice maxprice maxsubscriptionsize costbybilling`)
 )
 
-func stem(text string) string { return strings.TrimSuffix(fold(text), "s") }
+func stem(text string) string { return strings.TrimSuffix(Fold(text), "s") }
 
 // isPartOf reports whether a word is a name, or a word of it.
 func isPartOf(name, word string) bool {
@@ -46,14 +46,14 @@ func (c *checker) namesPlan(word string) bool {
 }
 
 func (c *checker) isKnown(word string) bool {
-	return slices.Contains(plainWords, fold(word)) || c.namesPlan(word) || slices.ContainsFunc(c.Known, func(name string) bool { return isPartOf(name, word) })
+	return slices.Contains(plainWords, Fold(word)) || c.namesPlan(word) || slices.ContainsFunc(c.Known, func(name string) bool { return isPartOf(name, word) })
 }
 
 func (c *checker) wasShown(word string) bool {
 	return strings.Contains(c.vocabulary, strings.ToLower(word))
 }
 
-func isTier(word string) bool { return slices.Contains(tiers, fold(word)) }
+func isTier(word string) bool { return slices.Contains(tiers, Fold(word)) }
 
 func inCapitals(word string) bool {
 	return word == strings.ToUpper(word) && word != strings.ToLower(word)

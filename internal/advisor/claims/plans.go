@@ -64,14 +64,14 @@ func (c *checker) plansIn(text string) []mention {
 // inLongerName reports whether a plan's name and the word before it are part
 // of an add-on's, as in "Copilot Enterprise".
 func (c *checker) inLongerName(phrase string) bool {
-	return leads(phrase, phrase) > 0 && slices.ContainsFunc(c.Known, func(name string) bool { return strings.Contains(fold(name), fold(phrase)) })
+	return leads(phrase, phrase) > 0 && slices.ContainsFunc(c.Known, func(name string) bool { return strings.Contains(Fold(name), Fold(phrase)) })
 }
 
 // leads returns how much of a text is a name, in whole words however they are
 // spaced or cased, or 0 if the text starts otherwise.
 func leads(text, name string) int {
 	const mostWords = 12
-	rest, end := fold(name), 0
+	rest, end := Fold(name), 0
 	for _, at := range word.FindAllStringIndex(text, mostWords) {
 		var fits bool
 		if rest, fits = strings.CutPrefix(rest, strings.ToLower(text[at[0]:at[1]])); !fits || strings.Trim(text[end:at[0]], " _-") != "" {
@@ -84,8 +84,8 @@ func leads(text, name string) int {
 	return 0
 }
 
-// fold keeps a name's letters and digits, in lower case.
-func fold(name string) string { return strings.ToLower(strings.Join(word.FindAllString(name, -1), "")) }
+// Fold keeps a name's letters and digits, in lower case.
+func Fold(name string) string { return strings.ToLower(strings.Join(word.FindAllString(name, -1), "")) }
 
 // owner is the plans that a sentence gives an amount to. With none, it could be any plan's.
 type owner struct {
@@ -99,7 +99,7 @@ func (o owner) mayHave(a Amount) bool {
 }
 
 func (a Amount) isOf(plan string) bool {
-	return slices.ContainsFunc(a.Plans, func(name string) bool { return fold(name) == fold(plan) })
+	return slices.ContainsFunc(a.Plans, func(name string) bool { return Fold(name) == Fold(plan) })
 }
 
 func (s sentence) ownerOf(n Number) owner {

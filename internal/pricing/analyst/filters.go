@@ -24,7 +24,11 @@ var filterKinds = map[string]string{
 func (f *Filters) UnmarshalJSON(data []byte) error {
 	var fields map[string]any
 	if err := json.Unmarshal(data, &fields); err != nil {
-		return fault.Inputf(`the filters must be one JSON object, such as {"features": ["sso"], "maxPrice": 50}`)
+		const wanted = `the filters must be one JSON object, such as {"features": ["sso"], "maxPrice": 50}`
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return fault.Inputf("%s; at byte %d: %w", wanted, syntax.Offset, err)
+		}
+		return fault.Inputf(wanted)
 	}
 	known := slices.Sorted(maps.Keys(filterKinds))
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

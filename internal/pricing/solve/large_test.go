@@ -159,3 +159,11 @@ func TestNotes(t *testing.T) {
 		}
 	}
 }
+
+func TestAMinimumForATextLimitGetsANote(t *testing.T) {
+	yaml := strings.Replace(onePlan, "NUMERIC, defaultValue: 0", "TEXT, defaultValue: 10 GB", 1)
+	got := must(question(t, yaml, schemas.PricingQuery{Filters: schemas.PricingFilters{UsageLimits: schemas.UsageMinimums{"space": 5}}}).Optimal(t.Context()))
+	if got.Optimal != nil || len(got.Notes) != 1 || !strings.Contains(got.Notes[0], "space is TEXT") {
+		t.Errorf("got %+v", got)
+	}
+}

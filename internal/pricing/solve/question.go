@@ -31,8 +31,10 @@ type Question struct {
 	requirements []requirement
 	// largestMinimum is the most that is asked of any usage limit.
 	largestMinimum float64
-	tariff         tariff
-	rules          rules
+	// notes say where a requirement may not mean what the buyer thinks.
+	notes  []string
+	tariff tariff
+	rules  rules
 }
 
 // requirement is one thing that a buyer asks for. It sets one of its fields.
@@ -135,6 +137,9 @@ func (q *Question) requireLimits(label string, least float64, limits ...int) err
 			return err
 		}
 		r.goals = append(r.goals, g)
+		if a := &q.p.Limits[limit]; a.ValueType != pricing.Numeric && least > 1 {
+			q.notes = append(q.notes, fmt.Sprintf("The usage limit %s is %s, not a number, so a yes or a text counts as 1.", a.Name, a.ValueType))
+		}
 	}
 	q.requirements = append(q.requirements, r)
 	return nil
