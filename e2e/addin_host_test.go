@@ -12,15 +12,24 @@ import (
 	"docket/internal/docx/officejs"
 	"docket/internal/docx/ooxml"
 	"docket/internal/docx/revisions"
+	"docket/schemas"
+)
+
+var (
+	wordOnWindows = schemas.WordHost{Platform: "PC", Sets: []string{"WordApi 1.5", "WordApi 1.6", "WordApiDesktop 1.2", "WordApiDesktop 1.3"}}
+	wordOnTheWeb  = schemas.WordHost{Platform: "OfficeOnline", Sets: []string{"WordApi 1.5", "WordApi 1.6"}}
 )
 
 // hostCase is a document that is open in the stand-in for Word, and the plans to apply to it.
 type hostCase struct {
+	schemas.WordHost
 	File  []byte           `json:"file"`
 	Plans []*officejs.Plan `json:"plans"`
 	// Meanwhile is some text, and what the person types over it after the document is sent.
 	Meanwhile []string `json:"meanwhile,omitempty"`
-	Version   int      `json:"version,omitempty"`
+
+	name    string
+	redline []byte
 }
 
 type hostResult struct {
@@ -29,16 +38,18 @@ type hostResult struct {
 	Tracking string
 }
 
-func newHostCase(t *testing.T, sent, redline []byte) hostCase {
+// newHostCase has the plans that turn sent into redline, whose edit log is edits.
+func newHostCase(t *testing.T, name string, host schemas.WordHost, sent, redline []byte, edits ...schemas.Edit) hostCase {
 	t.Helper()
-	return hostCase{File: sent, Plans: []*officejs.Plan{officejs.Derive(docxtest.Open(t, sent), docxtest.Open(t, redline))}}
+	plans := officejs.Plans(docxtest.Open(t, sent), docxtest.Open(t, redline), edits, host)
+	return hostCase{WordHost: host, File: sent, Plans: plans, name: name, redline: redline}
 }
 
-func (c hostCase) manual() (steps []string) {
+func (c hostCase) edits() (count int) {
 	for _, plan := range c.Plans {
-		steps = append(steps, plan.Manual...)
+		count += len(plan.Edits)
 	}
-	return steps
+	return count
 }
 
 func (s site) applyInHost(cases []hostCase) []hostResult {
@@ -50,6 +61,23 @@ func (s site) applyInHost(cases []hostCase) []hostResult {
 	return decode[[]hostResult](s.t, string(s.read("results.json")))
 }
 
+// wantRedline checks that all of a case was made, and that the result is as its redline.
+func (c hostCase) wantRedline(t *testing.T, result hostResult, describe describer) {
+	t.Helper()
+	if left := officejs.Manual(c.Plans); len(result.Missed)+len(left) > 0 || result.Tracking != "Off" {
+		t.Errorf("%s: missed %.300q, left %q, tracking is %s", c.name, result.Missed, left, result.Tracking)
+	}
+	sameAsRedline(t, c.name, result.File, c.redline, describe)
+}
+
+// sameAsRedline checks that a result accepts and rejects to what the redline does.
+func sameAsRedline(t *testing.T, name string, got, redline []byte, describe describer) {
+	t.Helper()
+	sameLines(t, name+", accepted", reading(t, got, revisions.Accept, describe), reading(t, redline, revisions.Accept, describe))
+	sameLines(t, name+", rejected", reading(t, got, revisions.Reject, describe), reading(t, redline, revisions.Reject, describe))
+	sameLines(t, name+", comments", commentsIn(t, got), commentsIn(t, redline))
+}
+
 func resolved(t *testing.T, file []byte, decision revisions.Decision, selected revisions.Selector) *model.Document {
 	t.Helper()
 	doc := docxtest.Open(t, file)
@@ -59,46 +87,79 @@ func resolved(t *testing.T, file []byte, decision revisions.Decision, selected r
 	return doc
 }
 
-// reading is what a file says once its changes are all accepted or rejected, in
-// every story. With looks, it has each paragraph's style, number, alignment and emphasis too.
-func reading(t *testing.T, file []byte, decision revisions.Decision, looks bool) []string {
+// describer writes out what is compared of a paragraph.
+type describer func(*model.Document, model.Node) string
+
+// reading is what a file says once its changes are all accepted or rejected.
+func reading(t *testing.T, file []byte, decision revisions.Decision, describe describer) []string {
 	t.Helper()
 	doc := resolved(t, file, decision, revisions.All)
 	var lines []string
 	for _, story := range doc.Stories() {
+		if story.Kind != model.Body && story.Kind != model.Header && story.Kind != model.Footer {
+			continue // a note is read at its reference
+		}
 		for n := range doc.Paragraphs(story.Root) {
-			line := doc.Text(n)
-			if looks {
-				line = looksOf(doc, n)
-			}
+			line := describe(doc, n)
 			if cell := doc.Ancestor(n, "w:tc"); cell != 0 {
 				line = fmt.Sprintf("cell %d: %s", slices.Index(doc.Members(doc.Holder(cell), "w:tc"), cell), line)
 			}
-			if story.Kind == model.Body || story.Kind != model.Comment && strings.TrimSpace(doc.Text(n)) != "" {
-				lines = append(lines, story.Kind+" "+line)
-			}
+			lines = append(lines, story.Kind+" "+line)
 		}
 	}
 	return lines
 }
 
+// wordsOf is a paragraph's number and text, with its notes and pictures in place, and then its cross-references.
+func wordsOf(doc *model.Document, n model.Node) string {
+	line := doc.Number(n).Marker + " "
+	if doc.Number(n).Bullet {
+		line = "• "
+	}
+	for _, piece := range doc.Paragraph(n).Pieces {
+		if line += piece.Text; piece.Name == "w:drawing" || piece.Name == "w:pict" {
+			line += "[picture]"
+		}
+		if note := doc.NoteOf(piece); note != 0 {
+			line += fmt.Sprint("[note:", noteWords(doc, note), "]")
+		}
+	}
+	for _, field := range doc.Paragraph(n).Fields() {
+		if field.Kind() == "REF" {
+			line += fmt.Sprint(strings.Fields(field.Code))
+		}
+	}
+	return line
+}
+
+func noteWords(doc *model.Document, note model.Node) (words []string) {
+	for n := range doc.Paragraphs(note) {
+		words = append(words, strings.Fields(doc.Text(n))...)
+	}
+	return words
+}
+
+// looksOf adds to wordsOf a paragraph's style, alignment, links and bookmarks, and how its text looks.
 func looksOf(doc *model.Document, n model.Node) string {
 	p, styles := doc.Paragraph(n), doc.Styles()
-	line := fmt.Sprintf("[%s %s] %s ", styles.Name(p.Style()), strings.TrimPrefix(ooxml.Attr(styles.ParagraphProperty(p, "w:jc"), "w:val"), "left"), doc.Number(n).Marker)
-	last := ""
+	alignment := strings.TrimPrefix(ooxml.Attr(styles.ParagraphProperty(p, "w:jc"), "w:val"), "left")
+	line, last := fmt.Sprintf("%s [%s %s] ", wordsOf(doc, n), styles.Name(p.Style()), alignment), ""
 	for _, piece := range p.Pieces {
-		emphasis := ""
-		for _, name := range []string{"b", "i", "u"} {
+		look := ooxml.Val(piece.Properties(), "w:rStyle") + strings.TrimPrefix(ooxml.Val(piece.Properties(), "w:highlight"), "none")
+		for _, name := range []string{"b", "i", "u", "caps"} {
 			if ooxml.On(styles.RunProperty(piece.Properties(), p.Style(), "w:"+name)) {
-				emphasis += name
+				look += name
 			}
 		}
-		if piece.Text != "" && emphasis != last {
-			line, last = line+"{"+emphasis+"}", emphasis
+		if piece.Text != "" && look != last {
+			line, last = line+"{"+look+"}", look
 		}
-		if line += piece.Text; piece.Name == "w:footnoteReference" {
-			line += "[note]"
+		if line += piece.Text + piece.FieldCharacter(); piece.Name == "w:bookmarkStart" {
+			line += ooxml.Attr(piece.XML, "w:name")
 		}
+	}
+	for _, field := range p.Fields() {
+		line += fmt.Sprint(strings.Fields(field.Code))
 	}
 	return line
 }
@@ -121,39 +182,5 @@ func sameLines(t *testing.T, what string, got, want []string) {
 			t.Errorf("%s, line %d:\n got %.400q\nwant %.400q", what, i, got[i], want[i])
 			return
 		}
-	}
-}
-
-// sameAsRedline checks that a result accepts and rejects to what the redline does.
-func sameAsRedline(t *testing.T, name string, got, redline []byte, looks bool) {
-	t.Helper()
-	sameLines(t, name+", accepted", reading(t, got, revisions.Accept, looks), reading(t, redline, revisions.Accept, looks))
-	sameLines(t, name+", rejected", reading(t, got, revisions.Reject, looks), reading(t, redline, revisions.Reject, looks))
-	sameLines(t, name+", comments", commentsIn(t, got), commentsIn(t, redline))
-}
-
-// checkRemade applies cases, each of which must reject to the text that was sent.
-// It must also accept to its redline's, unless the add-in has said that it left
-// the person something other than a field to make.
-func (s site) checkRemade(names []string, cases []hostCase, redlines [][]byte) {
-	t := s.t
-	t.Helper()
-	edits, whole := 0, 0
-	for i, result := range s.applyInHost(cases) {
-		edits += len(cases[i].Plans[0].Edits)
-		if len(result.Missed) > 0 {
-			t.Errorf("%s: %q", names[i], result.Missed)
-		}
-		sameLines(t, names[i]+", rejected", reading(t, result.File, revisions.Reject, false), reading(t, cases[i].File, revisions.Reject, false))
-		if left := slices.DeleteFunc(cases[i].manual(), func(step string) bool { return strings.HasPrefix(step, "Make a cross-reference") }); len(left) > 0 {
-			t.Logf("%s leaves %.100q", names[i], left)
-			continue
-		}
-		whole++
-		sameAsRedline(t, names[i], result.File, redlines[i], false)
-	}
-	t.Logf("%d edits; %d of %d files match their redline in full", edits, whole, len(cases))
-	if whole*3 < len(cases)*2 {
-		t.Error("too much was left to the person")
 	}
 }

@@ -20,6 +20,8 @@ type EditOptions struct {
 	Template *File `json:"template,omitempty"`
 	// Continue is the id of the job that this one follows up.
 	Continue string `json:"continue,omitempty"`
+	// InWord is set by the add-in. The job then makes only the edits that it can make in that Word.
+	InWord *WordHost `json:"in_word,omitempty"`
 }
 
 // EditInput is an edit job's input.

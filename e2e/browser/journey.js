@@ -21,7 +21,7 @@ const setup = JSON.parse(process.argv[2]);
  */
 export async function journey(steps, viewport = { width: 1366, height: 820 }) {
   const browser = await chromium.launch({ executablePath: setup.chromium, args: ["--disable-gpu", "--disable-quic"] });
-  const context = await browser.newContext({ baseURL: setup.url, viewport, reducedMotion: "reduce", locale: "en-US" });
+  const context = await browser.newContext({ baseURL: setup.url, viewport, reducedMotion: "reduce", locale: "en-US", ignoreHTTPSErrors: true });
   context.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
   await watchWork(context);
   /** @type {string[]} */

@@ -39,6 +39,8 @@ type Opening struct {
 	// Draft is a document of the job's own making, whose edits need no tracking. Blank is one with no text yet.
 	Draft bool `json:"draft,omitempty"`
 	Blank bool `json:"blank,omitempty"`
+	// InWord is the Word in which the file is open, if the add-in is to make its edits.
+	InWord *schemas.WordHost `json:"in_word,omitempty"`
 }
 
 // Call is a call to one of the Word tools.

@@ -16,6 +16,9 @@ import (
 func (cs *Copies) Call(ctx context.Context, c *Copy, call Call, guard *playbook.Guard) (*Copy, string, error) {
 	e := entry{Call: &call}
 	next, text, err := cs.apply(ctx, c, e)
+	if err == nil {
+		err = next.checkInWord(c)
+	}
 	if err != nil {
 		return nil, "", err
 	}

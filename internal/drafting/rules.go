@@ -25,11 +25,8 @@ func (c *Copy) applyRules(ctx context.Context, rules []schemas.Rule) {
 		if c.hasApplied(rule) {
 			continue
 		}
-		args, _ := json.Marshal(map[string]any{ // strings and a boolean always encode
-			"find": rule.Find, "with": rule.With, "all": true, "comment": rule.Comment, "reason": rule.Title,
-		})
-		before := c.session.Document().Checkpoint()
-		_, err := c.call(ctx, Call{Tool: "replace_text", Args: args, Source: rule.ID})
+		earlier, before := c.clone(), c.session.Document().Checkpoint()
+		_, err := c.call(ctx, replacement(rule, ""))
 		claim := schemas.RuleReport{Rule: rule.ID, Status: schemas.RuleChanged, Quote: rule.With}
 		switch {
 		case errors.Is(err, edit.ErrNoMatch):
@@ -46,8 +43,17 @@ func (c *Copy) applyRules(ctx context.Context, rules []schemas.Rule) {
 		}
 		if c.claims[rule.ID] = claim; claim.Status == schemas.RuleChanged {
 			c.replaced[rule.ID] = rule
+			c.keepWithinWord(ctx, earlier, rule)
 		}
 	}
+}
+
+// replacement is the call that applies a rule in one paragraph, or with "" everywhere.
+func replacement(rule schemas.Rule, paragraph string) Call {
+	args, _ := json.Marshal(map[string]any{ // strings and a boolean always encode
+		"paragraph": paragraph, "find": rule.Find, "with": rule.With, "all": true, "comment": rule.Comment, "reason": rule.Title,
+	})
+	return Call{Tool: "replace_text", Args: args, Source: rule.ID}
 }
 
 // hasApplied reports whether an earlier job applied a rule, and left no match

@@ -7,33 +7,50 @@ import (
 
 	"docket/internal/docx/model"
 	"docket/internal/docx/officejs"
+	"docket/internal/store"
 	"docket/schemas"
 )
 
-// addinRequest is taken from an edit job's result for one document.
-type addinRequest struct {
-	Original schemas.File `json:"original"`
-	Output   schemas.File `json:"output"`
-	// Accepted and Rejected are revision ids of the earlier changes that the job decided.
-	Accepted []string `json:"accepted,omitempty"`
-	Rejected []string `json:"rejected,omitempty"`
-}
-
 func (a *api) addinRoutes() []route {
-	return []route{post("/api/v1/addin/plans", "The edits that turn an open document into a redline of it through Office.js, as plans to apply in turn",
-		http.StatusOK, a.addinPlans)}
+	return []route{get("/api/v1/addin/plans/{id}",
+		"The edits of a job that was started with `in_word`, as plans for Office.js to apply in turn", a.addinPlans)}
 }
 
-func (a *api) addinPlans(r *http.Request, in addinRequest) ([]*officejs.Plan, error) {
-	sent, err := a.openWord(r.Context(), in.Original)
+func (a *api) addinPlans(r *http.Request) ([]*officejs.Plan, error) {
+	ctx := r.Context()
+	job, err := a.jobs.Get(ctx, r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
-	redline, err := a.openWord(r.Context(), in.Output)
+	in, err := store.GetJSON[schemas.EditInput](ctx, a.jobs.Store, job.Input)
+	switch {
+	case job.Kind != "edit" || err == nil && (in.InWord == nil || len(in.Documents) != 1):
+		return nil, refuse(http.StatusConflict, "the job is not an edit of one document with in_word set")
+	case err != nil:
+		return nil, err
+	case job.Result == "":
+		return nil, refuse(http.StatusConflict, "the job has no result: it is %s", job.State)
+	}
+	result, err := store.GetJSON[schemas.EditResult](ctx, a.jobs.Store, job.Result)
 	if err != nil {
 		return nil, err
 	}
-	return []*officejs.Plan{officejs.Decide(sent, in.Accepted, in.Rejected), officejs.Derive(sent, redline)}, nil
+	return a.plansFor(ctx, result.Documents[0], *in.InWord)
+}
+
+func (a *api) plansFor(ctx context.Context, doc schemas.EditedDocument, host schemas.WordHost) ([]*officejs.Plan, error) {
+	if doc.Original == nil || doc.Output == nil {
+		return []*officejs.Plan{}, nil
+	}
+	sent, err := a.openWord(ctx, *doc.Original)
+	if err != nil {
+		return nil, err
+	}
+	redline, err := a.openWord(ctx, *doc.Output)
+	if err != nil {
+		return nil, err
+	}
+	return officejs.Plans(sent, redline, doc.Edits, host), nil
 }
 
 func (a *api) openWord(ctx context.Context, file schemas.File) (*model.Document, error) {

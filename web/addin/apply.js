@@ -1,9 +1,11 @@
 // Makes a plan's edits in the open document, as tracked changes.
 
+import { annotate, fillRows, writeBlocks, writeFormat } from "./blocks.js";
+import { Lists } from "./lists.js";
 import { plain } from "./locate.js";
 import { StaleError } from "./plan.js";
 import { OpenStory } from "./stories.js";
-import { fillRows, writeBlocks, writeComments, writeFormat, writeSpans } from "./write.js";
+import { writeComments, writeSpans } from "./words.js";
 
 /**
  * @typedef {import("./plan.js").Edit} Edit
@@ -55,11 +57,12 @@ class Session {
     this.context = context;
     this.plan = plan;
     this.stories = plan.stories.map((story) => new OpenStory(context, story));
-    /** @type {Map<OpenStory, unknown> | undefined} why some stories could not be opened */
-    this.unopened = undefined;
-    /** @type {import("./write.js").Lists} */
-    this.lists = new Map();
-    /** @type {Map<Edit, Word.TrackedChange | Error>} */
+    this.lists = new Lists(plan);
+    /** @type {Promise<void> | undefined} */
+    this.opened = undefined;
+    /** @type {Map<Edit, unknown>} why some edits are not to be tried */
+    this.held = new Map();
+    /** @type {Map<Edit, {accept(): void, reject(): void}>} what each decision is on */
     this.changes = new Map();
   }
 
@@ -70,42 +73,65 @@ class Session {
   async attempt(edit) {
     const text = this.plan.stories[edit.story].texts.slice(edit.paragraph, edit.through + 1).join("\n");
     try {
+      await (this.opened ??= this.open());
+      if (this.held.has(edit)) throw this.held.get(edit);
       // Each time, since the person may turn it off while the edits are being made.
       this.context.document.changeTrackingMode = "TrackAll";
-      this.unopened ??= await this.open();
-      const story = this.stories[edit.story];
-      if (this.unopened.has(story)) throw this.unopened.get(story);
-      await this.make(edit, story);
+      await this.make(edit, this.stories[edit.story]);
       await this.context.sync();
       return { edit, text, status: "applied" };
     } catch (error) {
+      this.holdMoves(edit);
       return { edit, text, status: error instanceof StaleError ? "stale" : "failed", message: explain(error) };
     }
   }
 
   /** Finds everything before anything is changed, since edits move notes and renumber lists. */
   async open() {
-    const unopened = new Map();
-    for (const story of this.stories) await story.open().catch((error) => unopened.set(story, error));
-    const found = Object.entries(this.plan.lists).map(([id, items]) => {
-      const item = items.map((index) => this.stories[0].at(index)).find(Boolean);
-      return { id, list: item?.listOrNullObject.load("id") };
-    });
-    await this.context.sync();
-    for (const { id, list } of found) this.lists.set(id, { list: list?.isNullObject ? undefined : list, levels: new Set() });
-    for (const edit of this.plan.edits) {
-      if (edit.kind === "accept" || edit.kind === "reject") this.changes.set(edit, await this.findChange(edit).catch((error) => error));
+    for (const [i, story] of this.stories.entries()) {
+      const edits = this.plan.edits.filter((edit) => edit.story === i);
+      if (i === 0 || edits.length > 0) await story.open().catch((error) => edits.forEach((edit) => this.held.set(edit, error)));
     }
-    return unopened;
+    await this.lists.find(this.stories[0]);
+    for (const edit of this.plan.edits.filter((each) => !this.held.has(each))) {
+      await this.prepare(edit).catch((error) => this.held.set(edit, error));
+    }
+    for (const edit of [...this.held.keys()]) this.holdMoves(edit);
   }
 
   /** @param {Edit} edit */
-  async findChange(edit) {
+  async prepare(edit) {
+    const decides = edit.kind === "accept" || edit.kind === "reject";
+    if (!decides && !edit.moves) return;
     const paragraph = await this.stories[edit.story].unchanged(edit.paragraph, edit.through);
+    if (decides) this.changes.set(edit, await this.findChange(edit, paragraph));
+  }
+
+  /**
+   * Holds back the rest of each move that an edit is part of, so that no clause is lost or doubled.
+   * @param {Edit} edit
+   */
+  holdMoves({ moves = [] }) {
+    for (const other of this.plan.edits) {
+      if (this.held.has(other) || !other.moves?.some((move) => moves.includes(move))) continue;
+      this.held.set(other, new StaleError("This is part of a move or a split, and another part could not be made."));
+      this.holdMoves(other);
+    }
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {Word.Paragraph} paragraph
+   */
+  async findChange(edit, paragraph) {
     const changes = paragraph.getTrackedChanges().load("items/author,items/type,items/text");
     await this.context.sync();
-    return pick(changes.items, edit, (change, target) =>
-      change.author === target.author && change.type === target.type && plain(change.text) === target.text);
+    if (edit.target) {
+      return pick(changes.items, edit, (change, target) =>
+        change.author === target.author && change.type === target.type && plain(change.text) === target.text);
+    }
+    if (changes.items.length === 0) throw new StaleError("Its changes have been decided since it was sent.");
+    return { accept: () => changes.acceptAll(), reject: () => changes.rejectAll() };
   }
 
   /** @param {Edit} edit */
@@ -123,7 +149,6 @@ class Session {
    */
   async make(edit, story) {
     const change = this.changes.get(edit);
-    if (change instanceof Error) throw change;
     if (change) return edit.kind === "accept" ? change.accept() : change.reject();
     if (edit.kind === "reply") return void (await this.findComment(edit)).reply(edit.text ?? "");
     if (edit.kind === "resolve") return void ((await this.findComment(edit)).resolved = true);
@@ -156,12 +181,13 @@ class Session {
    * @param {OpenStory} story
    * @param {Word.Paragraph} paragraph
    */
-  async change({ paragraph: index, spans = [], after = "", format, comments }, story, paragraph) {
+  async change(edit, story, paragraph) {
+    const { paragraph: index, spans = [], after = "", format } = edit;
     await writeSpans(paragraph, story.texts[index], spans);
     // Word has been known to add or drop spaces around a tracked insertion.
     if ((await story.reread(index)) !== after) throw new Error(`Word did not write quite what was asked. It should read: ${after}`);
     await writeFormat(paragraph, format, this.lists);
-    await writeComments(paragraph, after, comments);
+    await annotate(paragraph, after, edit);
   }
 }
 

@@ -11,7 +11,7 @@ import { readSelection } from "./document.js";
  * @property {File[]} files a playbook and sources
  */
 
-/** @param {(request: Request) => Promise<boolean>} onSubmit says whether the request was carried out */
+/** @param {(request: Request) => Promise<boolean>} onSubmit says whether the request was taken, or is to go back in the box */
 export function composer(onSubmit) {
   /** @type {File[]} */
   let files = [];
@@ -38,8 +38,14 @@ export function composer(onSubmit) {
     picker.value = "";
     attached.hidden = files.length === 0;
     fill(attached, files.map((file) =>
-      h("button", { class: "small attachment", type: "button", "aria-label": `Remove ${file.name}`, onclick: () => attach(files.filter((f) => f !== file)) },
+      h("button", { class: "small attachment", type: "button", "aria-label": `Remove ${file.name}`, onclick: () => detach(file) },
         h("span", {}, file.name), "×")));
+  }
+
+  /** @param {File} file */
+  function detach(file) {
+    text.focus();
+    attach(files.filter((other) => other !== file));
   }
 
   /** A selection that Word cannot give, such as a shape, counts as none. */
@@ -72,6 +78,7 @@ export function composer(onSubmit) {
 
   return {
     element,
+    focus: () => text.focus(),
     /** @param {boolean} busy */
     setBusy: (busy) => void (send.disabled = busy),
     /** @param {string} example */

@@ -1,13 +1,33 @@
-// Reads the open document and its selection.
+// Asks Word about itself, the open document and its selection.
 
 import { plain } from "./locate.js";
 import { fromFlatOPC } from "./zip.js";
 
+/** The requirement sets that some edits need. internal/docx/officejs says which. */
+const OPTIONAL_SETS = [["WordApi", "1.5"], ["WordApi", "1.6"], ["WordApiDesktop", "1.2"], ["WordApiDesktop", "1.3"]];
+
+/** Tells the server what this Word can do, so that the job makes no other edit. */
+export function describeWord() {
+  const { platform, requirements } = Office.context;
+  const sets = OPTIONAL_SETS.filter(([name, version]) => requirements.isSetSupported(name, version));
+  return { platform: String(platform), sets: sets.map((set) => set.join(" ")) };
+}
+
 /** The open document as a .docx file. */
 export async function readDocument() {
   const blob = await wholeFile().catch(bodyAsFile);
-  const last = (Office.context.document.url || "").split(/[?#]/)[0].split(/[\\/]/).at(-1) ?? "";
-  return new File([blob], `${last.replace(/\.\w+$/, "").replaceAll("%20", " ") || "Document"}.docx`);
+  return new File([blob], `${fileName(Office.context.document.url || "").replace(/\.\w+$/, "") || "Document"}.docx`);
+}
+
+/** @param {string} place a path, or the address of a file in the cloud */
+function fileName(place) {
+  if (!/^https?:/i.test(place)) return place.split(/[\\/]/).at(-1) ?? "";
+  const name = place.split("?")[0].split("/").at(-1) ?? "";
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name; // Word does not always escape it
+  }
 }
 
 /**

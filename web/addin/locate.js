@@ -43,16 +43,17 @@ export async function currentTexts(context, paragraphs) {
 }
 
 /**
- * The range of each stretch, none of which may be empty.
+ * The range of each stretch. An empty one has none.
  * @param {Word.Paragraph} paragraph
  * @param {string} text the paragraph's current text
  * @param {Stretch[]} stretches
  */
 export async function locate(paragraph, text, stretches) {
-  /** @type {(Word.Range | undefined)[]} */
+  const wanted = stretches.filter(({ from, to }) => from < to);
+  /** @type {(Word.Range | undefined)[]} the head and the tail of each */
   let ends = [];
   for (const length of [NEEDLE, 1]) {
-    const needles = stretches.flatMap(({ from, to }) => {
+    const needles = wanted.flatMap(({ from, to }) => {
       const letters = [...text.slice(from, to)];
       const [head, tail] = [letters.slice(0, length).join(""), letters.slice(-length).join("")];
       return [{ from, to: from + head.length }, { from: to - tail.length, to }];
@@ -61,8 +62,9 @@ export async function locate(paragraph, text, stretches) {
     const found = await find(paragraph, text, needles.filter((_, i) => !known[i]));
     ends = needles.map((_, i) => known[i] ?? found.shift());
   }
-  return stretches.map(({ from, to }, i) => {
-    const [head, tail] = ends.slice(2 * i);
+  return stretches.map(({ from, to }) => {
+    if (from === to) return undefined;
+    const [head, tail] = ends.splice(0, 2);
     if (!head || !tail) throw new StaleError(`Word could not find “${text.slice(from, to).slice(0, 60)}”.`);
     return head === tail ? head : head.expandTo(tail);
   });

@@ -1,11 +1,13 @@
-// Says what became of each edit. Those that were not made come first.
+// Says what became of each edit, those that were not made first, and of each rule of a playbook.
 
 import { h } from "../shared/dom.js";
-import { textOf } from "./plan.js";
+import { keepsWords, textOf } from "./plan.js";
 
 /**
  * @typedef {import("./apply.js").Outcome} Outcome
  * @typedef {import("./plan.js").Block} Block
+ * @typedef {{before: string, after: string, reason?: string}} Logged an entry of the job's edit log
+ * @typedef {{rule: string, title?: string, status: string, note?: string}} Rule
  */
 
 /** How much unchanged text is shown on each side of a change, and the most of any other text. */
@@ -14,20 +16,23 @@ const [CONTEXT, MOST] = [40, 300];
 /** @type {Record<string, string>} */
 const TITLES = {
   change: "Edit", insert: "Insert", insert_rows: "Insert rows", join: "Join paragraphs", delete: "Delete", delete_row: "Delete a row",
-  accept: "Accept an earlier change", reject: "Reject an earlier change", reply: "Reply to a comment", resolve: "Resolve a comment",
+  accept: "Accept earlier markup", reject: "Reject earlier markup", reply: "Reply to a comment", resolve: "Resolve a comment",
 };
+
+/** A bookmark is hidden, so it is worth a word only if it is missing. */
+const BOOKMARK = "Bookmark for a cross-reference";
 
 /**
  * @param {Outcome[]} outcomes
  * @param {string[]} manual
- * @param {Map<string, string | undefined>} reasons by the text that a paragraph had
+ * @param {Logged[]} log
  * @param {() => void} openRedline
  */
-export function outcomesView(outcomes, manual, reasons, openRedline) {
+export function outcomesView(outcomes, manual, log, openRedline) {
   const inReadingOrder = outcomes.toSorted((a, b) => a.edit.story - b.edit.story || a.edit.paragraph - b.edit.paragraph);
-  const made = inReadingOrder.filter(({ status }) => status === "applied");
+  const made = inReadingOrder.filter(({ edit, status }) => status === "applied" && titleOf(edit) !== BOOKMARK);
   const missed = inReadingOrder.filter(({ status }) => status !== "applied");
-  const list = (/** @type {Outcome[]} */ some) => h("ul", "edits stack", some.map((outcome) => item(outcome, reasons)));
+  const list = (/** @type {Outcome[]} */ some) => h("ul", "edits stack", some.map((outcome) => item(outcome, log)));
   const edits = (/** @type {number} */ n) => `${n} ${n === 1 ? "edit" : "edits"}`;
   return h("div", "stack",
     missed.length > 0 && [h("p", "notice warn", `${edits(missed.length)} could not be made. Ask again to work from the document as it is now.`), list(missed)],
@@ -38,20 +43,52 @@ export function outcomesView(outcomes, manual, reasons, openRedline) {
 
 /**
  * @param {Outcome} outcome
- * @param {Map<string, string | undefined>} reasons
+ * @param {Logged[]} log
  */
-function item(outcome, reasons) {
-  const { edit, text, status, message } = outcome;
+function item(outcome, log) {
+  const { edit, status, message } = outcome;
   const comments = [edit, ...(edit.blocks ?? [])].flatMap((part) => part.comments ?? []);
-  const retyped = edit.spans?.some((span) => !span.font && !span.link);
-  const title = edit.kind !== "change" || retyped ? TITLES[edit.kind] : edit.spans || edit.format ? "Format" : "Comment";
-  const reason = edit.kind === "insert" ? undefined : reasons.get(text);
+  const reason = reasonFor(outcome, log);
   return h("li", status === "applied" ? "stack" : "stack missed",
-    h("small", {}, h("b", {}, title), edit.label && ` · ${edit.label}`),
+    h("small", {}, h("b", {}, titleOf(edit)), edit.label && ` · ${edit.label}`),
     h("p", "words", words(outcome)),
     comments.map((comment) => h("small", {}, `Comment: ${comment.text}`)),
-    reason && comments.length === 0 && h("small", {}, reason),
+    reason && h("small", {}, `Why: ${reason}`),
     message && h("p", "why", status === "failed" ? `Check this one: it may be half made. ${message}` : message));
+}
+
+/** @param {import("./plan.js").Edit} edit */
+function titleOf({ kind, spans, format, comments }) {
+  if (kind !== "change" || spans?.some((span) => !keepsWords(span))) return TITLES[kind];
+  if (spans || format) return "Format";
+  return comments ? "Comment" : BOOKMARK;
+}
+
+/**
+ * The log knows a paragraph by its text: as it was, or for a new one, as it is.
+ * @param {Outcome} outcome
+ * @param {Logged[]} log
+ */
+function reasonFor({ edit, text }, log) {
+  const added = edit.blocks && textOf(edit.blocks[0].runs);
+  const isAbout = (/** @type {Logged} */ entry) => (edit.blocks ? entry.before === "" && entry.after === added : entry.before === text);
+  return edit.rows || edit.target || !(added || text) ? undefined : log.find((entry) => entry.reason && isAbout(entry))?.reason;
+}
+
+/** The colour of each status of a rule. @type {Record<string, string>} */
+const TONES = { met: "pass", changed: "active", clause_added: "active", needs_person: "warn", failed: "fail" };
+
+/**
+ * The playbook's report. It is open if any rule needs attention.
+ * @param {Rule[]} [rules]
+ */
+export function rulesView(rules = []) {
+  const open = rules.some(({ status }) => status === "needs_person" || status === "failed");
+  return h("details", { hidden: rules.length === 0, open }, h("summary", {}, "Playbook report"),
+    h("ul", "edits stack", rules.map(({ rule, title, status, note }) =>
+      h("li", "stack",
+        h("div", "row spread", h("b", {}, title ?? rule), h("span", `badge ${TONES[status] ?? ""}`, status.replace("needs_", "needs a ").replaceAll("_", " "))),
+        note && h("small", {}, note)))));
 }
 
 const clipped = (/** @type {string} */ text) => (text.length > MOST ? `${text.slice(0, MOST)}…` : text);
@@ -72,12 +109,13 @@ function words({ edit, text }) {
   const head = (/** @type {string} */ kept) => kept.slice(0, CONTEXT).replace(/\s\S*$/, "");
   const tail = (/** @type {string} */ kept) => kept.slice(-CONTEXT).replace(/^\S*\s/, "");
   const rest = text.slice(spans.at(-1)?.to);
-  return [spans.map(({ from, to, font, link, runs }, i) => {
+  return [spans.map((span, i) => {
+    const { from, to, runs } = span;
     const kept = text.slice(spans[i - 1]?.to ?? 0, from);
     const added = (runs ?? []).map((run) => (run.note ? ` [${run.note}: ${run.text}]` : run.text)).join("");
     return [
       kept.length <= (i === 0 ? 1 : 2) * CONTEXT ? kept : `${i === 0 ? "" : `${head(kept)} `}… ${tail(kept)}`,
-      from < to && h(font || link ? "mark" : "del", {}, clipped(text.slice(from, to))),
+      from < to && h(keepsWords(span) ? "mark" : "del", {}, clipped(text.slice(from, to))),
       added && h("ins", {}, clipped(added)),
     ];
   }), rest.length > CONTEXT ? `${head(rest)} …` : rest];

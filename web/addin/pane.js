@@ -3,7 +3,8 @@
 import { get } from "../shared/api.js";
 import { failure, fill, h } from "../shared/dom.js";
 import { composer } from "./composer.js";
-import { Turn, unfinishedTurn } from "./turn.js";
+import { recall } from "./memory.js";
+import { Turn } from "./turn.js";
 
 const EXAMPLES = [
   "What are our termination rights?",
@@ -12,32 +13,49 @@ const EXAMPLES = [
 ];
 
 const log = h("main", { class: "stack", tabindex: 0, "aria-label": "Conversation" });
-const box = composer((request) => take(new Turn(request.text, request.selection, request.files), (turn) => turn.send(request, earlier)));
-const restart = h("button", { class: "plain small", type: "button", onclick: welcome }, "New conversation");
+const box = composer(async (request) => {
+  const turn = new Turn(pane, request);
+  return (await take(turn, () => turn.send(request, earlier))) !== "dropped";
+});
+const restart = h("button", { class: "plain small", type: "button", hidden: true, onclick: startAgain }, "New conversation");
+const pane = { take, focus: box.focus };
 
-/** The last job that finished, which the next request follows up. */
+/** The last job that was answered, which the next request follows up. */
 let earlier = "";
 
 /**
  * Shows a turn and runs it. The box takes no other request meanwhile, since
  * that one would be sent a document that is about to change.
  * @param {Turn} turn
- * @param {(turn: Turn) => Promise<string>} run gives the job's id, or "" if it did not finish
+ * @param {() => Promise<import("./turn.js").Ending>} run
  */
 async function take(turn, run) {
-  log.querySelector(".welcome")?.remove();
+  if (log.contains(document.activeElement)) box.focus();
+  log.querySelectorAll(".welcome, .retry").forEach((element) => element.remove());
   log.append(turn.element);
   turn.element.scrollIntoView();
-  box.setBusy((restart.disabled = true));
-  const job = await run(turn);
-  earlier = job || earlier;
-  box.setBusy((restart.disabled = false));
+  setBusy(true);
+  const ending = await run();
+  if (ending === "answered") earlier = turn.job;
+  setBusy(false);
   turn.element.scrollIntoView();
-  return job !== "";
+  return ending;
+}
+
+/** @param {boolean} busy */
+function setBusy(busy) {
+  restart.hidden = busy;
+  box.setBusy(busy);
+}
+
+function startAgain() {
+  earlier = "";
+  box.focus();
+  restart.hidden = true;
+  welcome();
 }
 
 function welcome() {
-  earlier = "";
   const intro = h("div", "welcome stack",
     h("h2", {}, "Ask, edit or draft"),
     h("p", "quiet", "Docket reads this document and answers here, or edits it with tracked changes. Select some text to point at it."),
@@ -46,6 +64,13 @@ function welcome() {
   get("/api/v1/status").then(
     (status) => status.model || intro.prepend(h("p", "notice warn", `Only find-and-replace playbooks work for now: ${status.model_problem}`)),
     (error) => intro.prepend(failure(error)));
+}
+
+function pickUpUnfinished() {
+  const unfinished = recall();
+  if (!unfinished) return;
+  const turn = new Turn(pane, unfinished);
+  void take(turn, () => turn.pickUp(unfinished.job));
 }
 
 async function start() {
@@ -58,8 +83,7 @@ async function start() {
     fill(document.body, h("header", "row spread", h("h1", {}, "Docket"), restart), log, box.element);
     box.watchSelection();
     welcome();
-    const unfinished = unfinishedTurn();
-    if (unfinished) await take(new Turn(unfinished.text), (turn) => turn.resume(unfinished.job));
+    pickUpUnfinished();
   }
 }
 

@@ -27,28 +27,58 @@ export class OpenStory {
     const all = body.paragraphs.load("items/text");
     await this.context.sync();
     this.paragraphs = all.items;
-    const sent = new Set(this.texts);
     const texts = all.items.map((paragraph) => plain(paragraph.text));
     // The cheap text is right for most paragraphs, and `unchanged` checks the ones that are edited.
-    const doubtful = texts.flatMap((text, i) => (sent.has(text) ? [] : [i]));
-    const reviewed = await currentTexts(this.context, doubtful.map((i) => all.items[i]));
+    const matched = new Set(align(this.texts, texts));
+    const doubtful = [...texts.keys()].filter((place) => !matched.has(place));
+    const reviewed = await currentTexts(this.context, doubtful.map((place) => all.items[place]));
     doubtful.forEach((place, i) => (texts[place] = reviewed[i]));
     this.places = align(this.texts, texts);
   }
 
+  /** @returns {Promise<Word.Body | undefined>} */
   async body() {
     const { document } = this.context;
-    const { kind, index, type = "Primary" } = this.story;
-    if (kind === "body") return document.body;
-    if (kind === "header" || kind === "footer") {
-      const sections = document.sections.load("items");
-      await this.context.sync();
-      const section = sections.items.at(index);
-      return kind === "header" ? section?.getHeader(type) : section?.getFooter(type);
+    const { kind, type = "Primary" } = this.story;
+    switch (kind) {
+      case "header":
+        return (await this.among(document.sections.load("items")))?.getHeader(type);
+      case "footer":
+        return (await this.among(document.sections.load("items")))?.getFooter(type);
+      case "footnote":
+        return (await this.among(document.body.footnotes.load("items/type")))?.body;
+      case "endnote":
+        return (await this.among(document.body.endnotes.load("items/type")))?.body;
+      case "textbox":
+        return this.textBox();
+      default:
+        return document.body;
     }
-    const notes = (kind === "footnote" ? document.body.footnotes : document.body.endnotes).load("items/type");
+  }
+
+  /**
+   * The story's note or section, unless one has been added or removed: many notes say only "Ibid."
+   * @template T
+   * @param {{items: T[]}} collection
+   */
+  async among(collection) {
     await this.context.sync();
-    return notes.items.at(index)?.body;
+    return collection.items.length === this.story.among ? collection.items[this.story.index] : undefined;
+  }
+
+  /** The only text box that says what was sent. */
+  async textBox() {
+    const types = /** @type {Word.ShapeType[]} */ (["TextBox", "GeometricShape"]);
+    const shapes = this.context.document.body.shapes.getByTypes(types).load("items/type");
+    await this.context.sync();
+    const frames = shapes.items.map((shape) => shape.textFrame.load("hasText"));
+    await this.context.sync();
+    // To ask for the body of a shape that has no text would give it one.
+    const bodies = shapes.items.filter((_, i) => frames[i].hasText).map((shape) => shape.body);
+    const texts = bodies.map((body) => body.getReviewedText("Current"));
+    await this.context.sync();
+    const alike = bodies.filter((_, i) => plain(texts[i].value) === this.texts.join(""));
+    return alike.length === 1 ? alike[0] : undefined;
   }
 
   /**

@@ -1,84 +1,61 @@
-// One request: send the document, follow the job, make its edits and say what became of them.
+// One request: follow its job, make its edits and say what became of them.
 
-import { followJob, get, getBlob, post, upload, url } from "../shared/api.js";
+import { followJob, get, getBlob, post, url } from "../shared/api.js";
 import { failure, fill, h } from "../shared/dom.js";
 import { prose } from "../shared/prose.js";
 import { applyPlans } from "./apply.js";
-import { openInWord, readDocument } from "./document.js";
-import { outcomesView } from "./outcomes.js";
+import { openInWord } from "./document.js";
+import { startJob } from "./job.js";
+import { remember } from "./memory.js";
+import { outcomesView, rulesView } from "./outcomes.js";
 
 /**
- * @typedef {import("../shared/api.js").StoredFile} StoredFile
+ * @typedef {import("../shared/api.js").Job} Job
  * @typedef {object} Edited the part of an edit job's result that is about our document
- * @property {StoredFile} [original]
- * @property {StoredFile} [output]
+ * @property {import("../shared/api.js").StoredFile} [output]
  * @property {string} [error]
  * @property {string} [unfinished]
  * @property {string[]} [warnings]
- * @property {{kind: string, before: string, reason?: string, changes?: string[]}[] | null} edits
- * @property {{rule: string, status: string, note?: string}[]} [rules]
+ * @property {import("./outcomes.js").Logged[]} edits
+ * @property {import("./outcomes.js").Rule[]} [rules]
+ *
+ * @typedef {"answered" | "interrupted" | "dropped"} Ending
+ *   an interrupted turn offers to go on, and a dropped one has to be asked again
+ * @typedef {object} Pane
+ * @property {(turn: Turn, run: () => Promise<Ending>) => unknown} take runs a turn
+ * @property {() => void} focus takes the focus from a control that is going
  */
 
-/**
- * Word puts the signed-in person's name on every change. This one is only in the
- * server's redline, where it keeps the new changes apart from any earlier ones.
- */
-const AUTHOR = "Docket for Word";
-
-const storageKey = () => `docket.addin.${Office.context.document.url ?? ""}`;
-
-/**
- * The request whose edits had not been made when the pane was last closed.
- * @returns {{job: string, text: string} | null}
- */
-export function unfinishedTurn() {
-  try {
-    return JSON.parse(localStorage.getItem(storageKey()) ?? "null");
-  } catch {
-    return null; // a browser may deny a framed page its storage
-  }
-}
-
-/** @param {{job: string, text: string} | null} turn */
-function remember(turn) {
-  try {
-    if (turn) localStorage.setItem(storageKey(), JSON.stringify(turn));
-    else localStorage.removeItem(storageKey());
-  } catch {
-    // The job is still listed in the workspace.
-  }
-}
+/** The job ended in a way that trying again cannot mend. */
+class Final extends Error {}
 
 export class Turn {
+  /** The job's id, once it has started. */
+  job = "";
+
   /**
-   * @param {string} text
-   * @param {string} [selection]
-   * @param {File[]} [files]
+   * @param {Pane} pane
+   * @param {{text: string, selection?: string, files?: File[]}} request
    */
-  constructor(text, selection = "", files = []) {
-    this.status = h("span", { role: "status" }, "Reading the document…");
-    this.stop = h("button", { class: "small", type: "button", hidden: true }, "Stop");
+  constructor(pane, { text, selection = "", files = [] }) {
+    this.pane = pane;
+    this.summary = text || files.map((file) => file.name).join(", ");
+    this.status = h("span", { role: "status" });
+    this.stop = h("button", { class: "small", type: "button", hidden: true, onclick: () => this.cancel() }, "Stop");
     this.working = h("div", "working row", h("span", "spinner"), this.status, this.stop);
     this.reply = h("div", { class: "stack", "aria-live": "polite" });
     const request = h("div", "request", text, selection && h("small", {}, `On “${selection.slice(0, 200)}”`), files.map((file) => h("small", {}, file.name)));
-    this.element = h("section", "turn stack", request, this.reply, this.working);
+    this.element = h("div", "turn stack", request, this.reply, this.working);
   }
 
   /**
    * @param {import("./composer.js").Request} request
    * @param {string} earlier the job to follow up, or ""
    */
-  send({ text, selection, cursor, files }, earlier) {
-    return this.attempt(async () => {
-      const [sent, ...attached] = await upload([await readDocument(), ...files]);
-      const playbook = attached[await playbookAmong(files)];
-      const where = text && cursor.trim() && `\n\n(Nothing is selected. The cursor is in the paragraph that starts: ${JSON.stringify(cursor.slice(0, 160))})`;
-      const job = await post("/api/v1/edits", {
-        documents: [sent], request: text + where, selection, playbook, sources: attached.filter((file) => file !== playbook), author: AUTHOR, continue: earlier,
-      });
-      remember({ job: job.id, text });
-      await this.apply(await this.follow(job.id));
-      return job.id;
+  send(request, earlier) {
+    return this.attempt("Reading the document…", async () => {
+      this.job = await startJob(request, earlier);
+      return this.finish(false);
     });
   }
 
@@ -87,83 +64,157 @@ export class Turn {
    * nobody expects a document to change when a pane opens.
    * @param {string} job
    */
-  resume(job) {
-    return this.attempt(async () => {
-      const edited = await this.follow(job);
-      const offer = h("div", "row", h("button", { class: "primary", type: "button", onclick: () => {
-        offer.remove();
-        void this.attempt(() => this.apply(edited).then(() => job));
-      } }, "Make these edits"), h("button", { type: "button", onclick: () => { offer.remove(); remember(null); } }, "Discard"));
-      if (edited.output) this.reply.append(offer);
-      else remember(null);
-      return job;
+  pickUp(job) {
+    this.job = job;
+    return this.attempt("Working…", () => this.finish(true));
+  }
+
+  /** Goes on with the same job, so that nothing is paid for twice. */
+  retry() {
+    return this.attempt("Working…", async () => {
+      const { state } = await get(url`/api/v1/jobs/${this.job}`);
+      if (state === "failed") await post(url`/api/v1/jobs/${this.job}/resume`, {});
+      return this.finish(false);
     });
   }
 
-  /** @param {() => Promise<string>} work */
-  async attempt(work) {
+  cancel() {
+    this.hideStop();
+    post(url`/api/v1/jobs/${this.job}/cancel`).catch((error) => {
+      if (error.status === 409) return; // it has just ended
+      this.stop.hidden = false;
+      this.reply.append(failure(error));
+    });
+  }
+
+  hideStop() {
+    if (document.activeElement === this.stop) this.pane.focus();
+    this.stop.hidden = true;
+  }
+
+  /**
+   * @param {string} status
+   * @param {() => Promise<Ending>} work
+   * @returns {Promise<Ending>}
+   */
+  async attempt(status, work) {
+    fill(this.reply);
+    fill(this.status, status);
     this.working.hidden = false;
     try {
       return await work();
     } catch (error) {
-      remember(null);
       this.reply.append(failure(error));
-      return "";
+      if (this.job && !(error instanceof Final) && /** @type {{status?: number}} */ (error).status !== 404) {
+        this.reply.append(h("div", "retry row", h("button", { type: "button", onclick: () => this.pane.take(this, () => this.retry()) }, "Try again")));
+        return "interrupted";
+      }
+      remember(null);
+      return "dropped";
     } finally {
+      this.hideStop();
       this.working.hidden = true;
     }
   }
 
   /**
-   * Waits for the job and shows its answer.
-   * @param {string} id
-   * @returns {Promise<Edited>}
+   * Waits for the job, shows its answer and makes its edits.
+   * @param {boolean} askFirst
+   * @returns {Promise<Ending>}
    */
-  async follow(id) {
+  async finish(askFirst) {
+    const job = await this.follow();
+    if (job.state === "cancelled") {
+      remember(null);
+      fill(this.reply, h("p", "quiet", "Stopped. The document is unchanged."));
+      return "dropped";
+    }
+    const edited = await this.showAnswer(job);
+    /** @type {import("./plan.js").Plan[]} */
+    const plans = edited.output ? await get(url`/api/v1/addin/plans/${job.id}`) : [];
+    const hasEdits = plans.some((plan) => plan.edits.length + plan.manual.length > 0);
+    const wanted = hasEdits && ((!askFirst && !edited.unfinished) || (await this.offer()));
+    remember(null); // making an insertion twice would be worse than missing one
+    if (wanted) await this.apply(plans, edited);
+    else if (hasEdits) this.reply.append(h("p", "quiet", "Discarded. The document is unchanged."));
+    else if (edited.output || !this.reply.hasChildNodes()) this.reply.append(h("p", "quiet", "Nothing needed changing."));
+    this.reply.append(rulesView(edited.rules));
+    return "answered";
+  }
+
+  async follow() {
+    remember({ job: this.job, text: this.summary });
     this.stop.hidden = false;
-    this.stop.onclick = () => post(url`/api/v1/jobs/${id}/cancel`).catch((error) => this.reply.append(failure(error)));
-    const job = await followJob(id, ({ progress }) => fill(this.status, progress.retrying ? `Trying again: ${progress.retrying}` : "Working…"), {
+    const job = await followJob(this.job, (now) => fill(this.status, progressText(now)), {
       onOutage: () => fill(this.status, "Waiting for the server. The job is safe."),
     });
-    this.stop.hidden = true;
-    if (job.state !== "done") throw new Error(`${job.state === "cancelled" ? "Stopped" : (job.error ?? job.state).replace(/\.$/, "")}. The document is unchanged.`);
+    this.hideStop();
+    return job;
+  }
+
+  /** @param {Job} job one that has ended */
+  async showAnswer(job) {
+    const unchanged = (/** @type {string} */ why) => `${why.replace(/\.$/, "")}. The document is unchanged.`;
+    if (job.state === "failed" || !job.result) {
+      remember(null);
+      throw new (job.state === "failed" && !job.bad_input ? Error : Final)(unchanged(job.error ?? `The job is ${job.state}`));
+    }
     /** @type {{answer?: string, warnings?: string[], documents: Edited[]}} */
-    const result = await get(url`/api/v1/jobs/${id}/result`);
-    const [edited] = result.documents;
-    if (edited.error) throw new Error(edited.error);
-    const warnings = [edited.unfinished, ...(result.warnings ?? []), ...(edited.warnings ?? [])].filter(Boolean);
-    fill(this.reply, result.answer && prose(result.answer), warnings.map((warning) => h("p", "notice warn", warning)), rulesView(edited));
-    if (!edited.output && !result.answer) this.reply.append(h("p", "quiet", "Nothing needed changing."));
+    const { answer, warnings = [], documents: [edited] } = await get(url`/api/v1/jobs/${job.id}/result`);
+    if (edited.error) throw new Final(unchanged(edited.error));
+    const notices = [edited.unfinished && `The work is not finished: ${edited.unfinished}.`, ...warnings, ...(edited.warnings ?? [])];
+    fill(this.reply, answer && prose(answer), notices.map((notice) => notice && h("p", "notice warn", notice)));
     return edited;
   }
 
-  /** @param {Edited} edited */
-  async apply({ original, output, edits }) {
-    if (!output) return remember(null);
-    const decided = (/** @type {string} */ kind) => (edits ?? []).flatMap((edit) => (edit.kind === kind && edit.changes) || []);
-    /** @type {import("./plan.js").Plan[]} */
-    const plans = await post("/api/v1/addin/plans", { original, output, accepted: decided("accept_change"), rejected: decided("reject_change") });
+  /**
+   * Asks whether to make the edits.
+   * @returns {Promise<boolean>}
+   */
+  offer() {
+    return new Promise((resolve) => {
+      const answer = (/** @type {boolean} */ wanted) => () => {
+        this.pane.focus();
+        choices.remove();
+        this.working.hidden = false;
+        resolve(wanted);
+      };
+      const choices = h("div", "row",
+        h("button", { class: "primary", type: "button", onclick: answer(true) }, "Make these edits"),
+        h("button", { type: "button", onclick: answer(false) }, "Discard"));
+      this.working.hidden = true;
+      this.reply.append(choices);
+    });
+  }
+
+  /**
+   * @param {import("./plan.js").Plan[]} plans
+   * @param {Edited} edited
+   */
+  async apply(plans, { output, edits }) {
     const total = plans.flatMap((plan) => plan.edits).length;
-    remember(null); // making an insertion twice would be worse than missing one
-    const outcomes = await applyPlans(plans, (done) => fill(this.status, `Making edit ${done} of ${total}…`));
-    const reasons = new Map((edits ?? []).filter(({ reason }) => reason).map(({ before, reason }) => [before, reason]));
-    const openRedline = () => getBlob(url`/api/v1/files/${output.ref}`).then(openInWord).catch((error) => this.reply.append(failure(error)));
-    this.reply.append(outcomesView(outcomes, plans.flatMap((plan) => plan.manual), reasons, openRedline));
+    const outcomes = await applyPlans(plans, (done) => fill(this.status, `Making edit ${done} of ${total}…`)).catch((error) => {
+      throw new Final(`Word broke off, and some edits may have been made. ${error.message}`);
+    });
+    const openRedline = () => getBlob(url`/api/v1/files/${output?.ref ?? ""}`).then(openInWord).catch((error) => this.reply.append(failure(error)));
+    this.reply.append(outcomesView(outcomes, plans.flatMap((plan) => plan.manual), edits, openRedline));
   }
 }
 
-/**
- * The place of the first attachment that is a playbook, or -1. Other YAML, such as a pricing, is a source.
- * @param {File[]} files
- */
-async function playbookAmong(files) {
-  const texts = await Promise.all(files.map((file) => (/\.ya?ml$/i.test(file.name) ? file.text() : "")));
-  return texts.findIndex((text) => /^\W*rules\W*:/m.test(text.replaceAll("\0", "")));
+/** @param {Job} job */
+function progressText({ state, progress }) {
+  if (state === "paused") return "Paused. Resume it under Jobs in the workspace.";
+  const agents = agentsIn(progress);
+  const retrying = [progress, ...agents].find((each) => each.retrying)?.retrying;
+  if (retrying) return `Trying again: ${retrying}`;
+  return agents.length > 1 ? `${agents.length} agents are working…` : "Working…";
 }
 
-/** @param {Edited} edited */
-function rulesView({ rules = [] }) {
-  return rules.length > 0 && h("details", {}, h("summary", {}, "Playbook report"),
-    h("ul", "edits stack", rules.map(({ rule, status, note }) =>
-      h("li", "stack", h("div", "row spread", h("b", {}, rule), h("span", "badge", status.replaceAll("_", " "))), note && h("small", {}, note)))));
+/**
+ * The progress of each agent that is at work, and not waiting for others.
+ * @param {import("../shared/api.js").Progress} progress
+ * @returns {import("../shared/api.js").Progress[]}
+ */
+function agentsIn(progress) {
+  return progress.children?.length ? progress.children.flatMap((child) => (child.progress ? agentsIn(child.progress) : [])) : [progress];
 }

@@ -20,7 +20,7 @@ const CHARACTERS = {
   "w:tab": "\t", "w:br": "\v", "w:cr": "\v", "w:noBreakHyphen": "\x1e", "w:softHyphen": "\x1f",
   "w:footnoteReference": "\x02", "w:endnoteReference": "\x02", "w:footnoteRef": "\x02", "w:endnoteRef": "\x02", "w:commentReference": "\x05",
 };
-const WRAPPERS = ["w:hyperlink", "w:fldSimple", "w:smartTag", "w:customXml", "w:sdt", "w:sdtContent", "w:dir", "w:bdo"];
+const WRAPPERS = ["w:hyperlink", "w:smartTag", "w:customXml", "w:sdt", "w:sdtContent", "w:dir", "w:bdo"];
 const SETTINGS = ["w:pPr", "w:rPr", "w:sdtPr", "w:sdtEndPr", "w:smartTagPr", "w:customXmlPr"];
 
 /**
@@ -34,12 +34,23 @@ export function readAtoms(parent, context = { wrappers: [] }) {
     if (SETTINGS.includes(name)) return [];
     if (name === "w:ins" || name === "w:moveTo") return readAtoms(element, { ...context, inserted: element });
     if (name === "w:del" || name === "w:moveFrom") return readAtoms(element, { ...context, deleted: element });
+    if (name === "w:fldSimple") return [...fieldStart(element.getAttribute("w:instr") ?? "", context), ...readAtoms(element, context), fieldEnd(context)];
     if (WRAPPERS.includes(name)) return readAtoms(element, { ...context, wrappers: [...context.wrappers, element] });
     if (name === "w:r") return readAtoms(element, { ...context, properties: child(element, "w:rPr") });
     if (name === "w:t" || name === "w:delText") return [...(element.textContent ?? "")].map((text) => ({ ...context, text }));
     return [{ ...context, text: CHARACTERS[name] ?? "", element, outside: parent.tagName !== "w:r" }];
   });
 }
+
+/** @param {string} fldCharType @param {Omit<Atom, "text">} context @returns {Atom} */
+const fieldCharacter = (fldCharType, context) => ({ ...context, text: "", element: make("w:fldChar", { fldCharType }) });
+
+/** What comes before a field's result. @param {string} code @param {Omit<Atom, "text">} context @returns {Atom[]} */
+export const fieldStart = (code, context) =>
+  [fieldCharacter("begin", context), { ...context, text: "", element: make("w:instrText", {}, code) }, fieldCharacter("separate", context)];
+
+/** @param {Omit<Atom, "text">} context */
+export const fieldEnd = (context) => fieldCharacter("end", context);
 
 /**
  * @param {string} text

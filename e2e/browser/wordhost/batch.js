@@ -5,15 +5,15 @@ import { officeError } from "./file.js";
 
 /** Properties that lead to another object, and so need no loading. */
 const NAVIGATION = new Set(`body paragraphs font sections footnotes endnotes reference rows cells parentTableCell parentRow
-  listItem listOrNullObject listItemOrNullObject`.split(/\s+/));
+  listItem listOrNullObject listItemOrNullObject result shapes textFrame`.split(/\s+/));
 
-/** The WordApi version that brought each member, where that is later than 1.3. @type {Record<string, number>} */
-const SINCE = {
-  changeTrackingMode: 4, getReviewedText: 4, insertComment: 4, getComments: 4,
-  footnotes: 5, endnotes: 5, insertFootnote: 5, insertEndnote: 5, getTrackedChanges: 6,
+/** The requirement set of each member that WordApi 1.4 lacks. @type {Record<string, string>} */
+const SETS = {
+  footnotes: "WordApi 1.5", endnotes: "WordApi 1.5", insertFootnote: "WordApi 1.5", insertEndnote: "WordApi 1.5", insertField: "WordApi 1.5",
+  getTrackedChanges: "WordApi 1.6", shapes: "WordApiDesktop 1.2", allCaps: "WordApiDesktop 1.3",
 };
 
-const METHOD = /^(get|set|insert)[A-Z]|^(search|expandTo|delete|attachToList|detachFromList|startNewList|reply|accept|reject|createDocument|open)$/;
+const METHOD = /^(get|set|insert)[A-Z]|^(search|expandTo|delete|attachToList|detachFromList|startNewList|reply|accept|reject|acceptAll|rejectAll|createDocument|open)$/;
 
 /** @typedef {{target?: any, loaded: Map<string, unknown>}} Handle */
 
@@ -23,9 +23,9 @@ export class Context {
   /** @type {WeakMap<object, Handle>} */
   handles = new WeakMap();
 
-  /** @param {object} document @param {object} application @param {number} version the x of WordApi 1.x */
-  constructor(document, application, version) {
-    this.version = version;
+  /** @param {object} document @param {object} application @param {string[]} sets */
+  constructor(document, application, sets) {
+    this.sets = sets;
     this.document = this.proxy({ target: document, loaded: new Map() });
     this.application = this.proxy({ target: application, loaded: new Map() });
   }
@@ -38,7 +38,7 @@ export class Context {
 
   /** @param {Handle} handle @param {string} name */
   member(handle, name) {
-    if ((SINCE[name] ?? 0) > this.version) throw officeError("ApiNotFound");
+    if (Object.hasOwn(SETS, name) && !this.sets.includes(SETS[name])) throw officeError("ApiNotFound");
     if (!handle.target) throw officeError("InvalidObjectPath");
     if (Array.isArray(handle.target) && name === "getFirst") return () => handle.target[0];
     return handle.target[name];

@@ -5,6 +5,7 @@ import { writeAtoms } from "./atoms.js";
 import { all, around, child, children, make, officeError, revision, value } from "./file.js";
 import { Paragraph } from "./paragraph.js";
 import { commentsOf, notesOf } from "./remarks.js";
+import { mirrorBoxes, shapesOf } from "./shapes.js";
 
 const fold = (name = "") => name.toLowerCase().replaceAll(" ", "");
 
@@ -16,10 +17,13 @@ export class Host {
   edited = new Set();
   /** @type {import("./range.js").Range | undefined} */
   selection;
+  /** The text boxes that have been opened. @type {Set<Element>} */
+  boxes = new Set();
 
-  /** @param {import("./file.js").WordFile} file */
-  constructor(file) {
+  /** @param {import("./file.js").WordFile} file @param {string} platform */
+  constructor(file, platform) {
     this.file = file;
+    this.platform = platform;
   }
 
   get tracking() {
@@ -38,13 +42,17 @@ export class Host {
     return paragraph;
   }
 
-  /** Text boxes are out of an add-in's reach. @param {Element} root */
+  /** A text box is a story of its own. @param {Element} root */
   paragraphsIn(root) {
-    return all(root, "w:p").filter((p) => !around(p, "w:txbxContent")).map((p) => this.paragraph(p));
+    const box = root.tagName === "w:txbxContent" ? root : around(root, "w:txbxContent");
+    return all(root, "w:p").filter((p) => around(p, "w:txbxContent") === box).map((p) => this.paragraph(p));
   }
 
   /** The file, with every edit written into it. */
   saved() {
+    const boxed = [...this.edited].filter(({ element }) => around(element, "w:txbxContent"));
+    for (const { element, atoms } of boxed) writeAtoms(element, atoms);
+    mirrorBoxes(this);
     for (const { element, atoms } of this.edited) writeAtoms(element, atoms);
     return this.file;
   }
@@ -55,6 +63,7 @@ export class Host {
       get paragraphs() { return host.paragraphsIn(host.file.body); },
       get footnotes() { return notesOf(host, "footnote"); },
       get endnotes() { return notesOf(host, "endnote"); },
+      shapes: { getByTypes: () => shapesOf(host) },
       getComments: () => commentsOf(host),
       getOoxml: () => host.saved().flat(),
     };
@@ -91,7 +100,7 @@ export class Host {
   builtInStyle(name) {
     if (!this.styles.some((style) => fold(value(style, "w:name")) === fold(name))) {
       const spaced = name.replace(/(?<=[a-z])(?=[A-Z\d])/g, " ");
-      this.file.part("styles").append(make("w:style", { type: name.startsWith("Table") ? "table" : "paragraph", styleId: name }, make("w:name", { val: spaced })));
+      this.file.part("styles").append(make("w:style", { type: { TableGrid: "table", Hyperlink: "character" }[name] ?? "paragraph", styleId: name }, make("w:name", { val: spaced })));
     }
     return name;
   }

@@ -9,14 +9,17 @@ import { Host } from "./host.js";
  * @typedef {object} Options
  * @property {string} file the open document, in base64
  * @property {string} [name]
- * @property {"PC" | "iOS" | "OfficeOnline"} [platform] the web cannot give the file, and an iPad gives small slices
- * @property {number} [version] the x of WordApi 1.x
+ * @property {string} [platform] "OfficeOnline" cannot give the file, "iOS" gives small slices, and neither can insert a field
+ * @property {string[]} [sets] its requirement sets beyond WordApi 1.4
+ * @property {boolean} [outdated] it lacks even that
  * @property {(parts: Map<string, Uint8Array<ArrayBuffer>>) => Blob} zip
  */
 
+const EVERY_SET = ["WordApi 1.5", "WordApi 1.6", "WordApiDesktop 1.2", "WordApiDesktop 1.3"];
+
 /** @param {Options} options */
-export async function install({ file, name = "Agreement.docx", platform = "PC", version = 6, zip }) {
-  const host = new Host(await new WordFile().open(Uint8Array.from(atob(file), (c) => c.charCodeAt(0))));
+export async function install({ file, name = "Agreement.docx", platform = "PC", sets = EVERY_SET, outdated, zip }) {
+  const host = new Host(await new WordFile().open(Uint8Array.from(atob(file), (c) => c.charCodeAt(0))), platform);
   const bytes = async () => new Uint8Array(await zip(host.saved().parts()).arrayBuffer());
   /** @type {(() => void)[]} */
   const selectionHandlers = [];
@@ -56,7 +59,7 @@ export async function install({ file, name = "Agreement.docx", platform = "PC", 
       });
     },
   };
-  const isSetSupported = (/** @type {string} */ set, /** @type {string} */ wanted) => set === "WordApi" && Number(wanted.split(".")[1]) <= version;
+  const isSetSupported = (/** @type {string} */ set, /** @type {string} */ wanted) => !outdated && ["WordApi 1.4", ...sets].includes(`${set} ${wanted}`);
   return {
     word,
     Office: {
@@ -64,13 +67,12 @@ export async function install({ file, name = "Agreement.docx", platform = "PC", 
       AsyncResultStatus: { Succeeded: "succeeded" },
       EventType: { DocumentSelectionChanged: "documentSelectionChanged" },
       FileType: { Compressed: "compressed" },
-      HostType: { Word: "Word" },
       PlatformType: { iOS: "iOS" },
     },
     Word: {
       /** @param {(context: Context) => Promise<unknown>} batch */
       async run(batch) {
-        const context = new Context(host, application, version);
+        const context = new Context(host, application, sets);
         const result = await batch(context);
         await context.sync();
         return result;

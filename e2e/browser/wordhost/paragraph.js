@@ -1,7 +1,9 @@
 // Paragraphs: their marks, formatting and lists.
 
 import { readAtoms } from "./atoms.js";
+import { changesIn } from "./changes.js";
 import { USER, all, around, child, children, copy, ensure, make, newID, officeError, revision, value } from "./file.js";
+import { List, ListItem } from "./list.js";
 import { Range, untracked } from "./range.js";
 import { Cell, Table } from "./table.js";
 
@@ -47,7 +49,7 @@ export class Paragraph {
   }
 
   getNext() {
-    const paragraphs = this.host.paragraphsIn(this.element.ownerDocument.documentElement);
+    const paragraphs = this.host.paragraphsIn(around(this.element, "w:txbxContent") ?? this.element.ownerDocument.documentElement);
     const next = paragraphs[paragraphs.indexOf(this) + 1];
     if (!next) throw officeError("ItemNotFound");
     return next;
@@ -199,18 +201,7 @@ export class Paragraph {
   }
 
   getTrackedChanges() {
-    /** @type {TrackedChange[]} */
-    const changes = [];
-    for (const kind of /** @type {const} */ (["inserted", "deleted"])) {
-      /** @type {TrackedChange | undefined} */
-      let open;
-      for (const atom of this.atoms.filter(({ gone, outside }) => !gone && !outside)) {
-        const author = atom[kind]?.getAttribute("w:author");
-        if (author !== open?.author) open = author ? changes[changes.push(new TrackedChange(this, kind, author)) - 1] : undefined;
-        open?.atoms.push(atom);
-      }
-    }
-    return changes;
+    return changesIn(this);
   }
 }
 
@@ -223,83 +214,4 @@ for (const [name, [element, attribute]] of Object.entries(MEASURES)) {
       measures.setAttributeNS(measures.namespaceURI, `w:${hangs ? "hanging" : attribute}`, String(Math.round((hangs ? -points : points) * 20)));
     },
   });
-}
-
-class TrackedChange {
-  /** @type {import("./atoms.js").Atom[]} */
-  atoms = [];
-
-  /** @param {Paragraph} paragraph @param {"inserted" | "deleted"} kind @param {string} author */
-  constructor(paragraph, kind, author) {
-    this.paragraph = paragraph;
-    this.kind = kind;
-    this.author = author;
-    this.type = kind === "inserted" ? "Added" : "Deleted";
-  }
-
-  get text() {
-    return this.atoms.map((atom) => atom.text).join("");
-  }
-
-  accept() {
-    this.settle(this.kind === "deleted");
-  }
-
-  reject() {
-    this.settle(this.kind === "inserted");
-  }
-
-  /** @param {boolean} gone */
-  settle(gone) {
-    this.paragraph.edit();
-    for (const atom of this.atoms) Object.assign(atom, { [this.kind]: undefined, gone: gone || atom.gone });
-  }
-}
-
-class ListItem {
-  /** @param {Paragraph} paragraph */
-  constructor(paragraph) {
-    this.paragraph = paragraph;
-  }
-
-  get level() {
-    return this.paragraph.numbering().level;
-  }
-
-  set level(level) {
-    this.paragraph.number(this.paragraph.numbering().id, level);
-  }
-}
-
-class List {
-  /** @param {Host} host @param {number} id */
-  constructor(host, id) {
-    this.host = host;
-    this.id = id;
-  }
-
-  /** @param {number} level @param {Record<string, string | number>} settings */
-  define(level, settings) {
-    const definition = children(this.host.file.part("numbering"), "w:abstractNum").find((e) => e.getAttribute("w:abstractNumId") === String(this.id));
-    if (!definition) throw officeError("InvalidArgument", "The stand-in renumbers only lists that it made.");
-    for (const [name, val] of Object.entries(settings)) child(definition.children[level], name)?.replaceWith(make(name, { val }));
-  }
-
-  /** @param {number} level @param {string} numbering @param {(string | number)[]} pattern */
-  setLevelNumbering(level, numbering, pattern) {
-    this.define(level, {
-      "w:numFmt": numbering === "Arabic" ? "decimal" : numbering[0].toLowerCase() + numbering.slice(1),
-      "w:lvlText": pattern.map((piece) => (typeof piece === "number" ? `%${piece + 1}` : piece)).join(""),
-    });
-  }
-
-  /** @param {number} level */
-  setLevelBullet(level) {
-    this.define(level, { "w:numFmt": "bullet", "w:lvlText": "•" });
-  }
-
-  /** @param {number} level @param {number} start */
-  setLevelStartingNumber(level, start) {
-    this.define(level, { "w:start": start });
-  }
 }

@@ -1,7 +1,8 @@
 // Ranges, with the limits that Word's search is known to have.
 
-import { atomsOf } from "./atoms.js";
-import { USER, child, copy, make, officeError, revision } from "./file.js";
+import { atomsOf, fieldEnd, fieldStart } from "./atoms.js";
+import { USER, child, copy, make, newID, officeError } from "./file.js";
+import { fontElement, withProperty } from "./font.js";
 import { addComment, addNote } from "./remarks.js";
 
 /**
@@ -134,7 +135,7 @@ export class Range {
     const deleted = this.host.mark("w:del");
     for (const { paragraph, atoms } of this.lines()) {
       paragraph.edit();
-      for (const atom of atoms.filter((a) => !a.outside && !a.deleted && a.text !== "\x05")) {
+      for (const atom of atoms.filter((a) => (!a.outside || a.element?.prefix === "m") && !a.deleted && a.text !== "\x05")) {
         Object.assign(atom, deleted && atom.inserted?.getAttribute("w:author") !== USER ? { deleted } : { gone: true });
       }
       if (paragraph !== this.end.paragraph) paragraph.deleteMark();
@@ -142,12 +143,11 @@ export class Range {
   }
 
   get font() {
-    return new Proxy({}, { has: () => true, set: (_, name, setting) => (this.format(String(name), setting), true) });
+    return new Proxy({}, { has: () => true, set: (_, name, setting) => (this.format(fontElement(String(name), setting)), true) });
   }
 
-  /** @param {string} name @param {unknown} setting */
-  format(name, setting) {
-    const element = fontElement(name, setting);
+  /** @param {Element} element a child of w:rPr */
+  format(element) {
     /** @type {Map<Element | undefined, Element>[]} a run's new properties, for others' text and for the user's own */
     const made = [new Map(), new Map()];
     for (const { paragraph, atoms } of this.lines()) {
@@ -161,13 +161,44 @@ export class Range {
     }
   }
 
-  /** A link is a field around the text. @param {string} url */
-  set hyperlink(url) {
-    const inserted = this.host.mark("w:ins");
-    const atoms = (/** @type {Element[]} */ ...elements) => elements.map((element) => ({ text: "", element, wrappers: [], inserted }));
-    const character = (/** @type {string} */ fldCharType) => make("w:fldChar", { fldCharType });
-    this.put(this.end, atoms(character("end")));
-    this.put(this.start, atoms(character("begin"), make("w:instrText", {}, `HYPERLINK "${url}"`), character("separate")));
+  /** A character style. @param {string} name */
+  set style(name) {
+    this.format(make("w:rStyle", { val: this.host.styleID(name) }));
+  }
+
+  /** @param {string} name */
+  set styleBuiltIn(name) {
+    this.style = this.host.builtInStyle(name);
+  }
+
+  /** A link is a field around the text. @param {string} address */
+  set hyperlink(address) {
+    const [url, bookmark] = address.split("#");
+    const context = { wrappers: [], inserted: this.host.mark("w:ins") };
+    this.put(this.end, [fieldEnd(context)]);
+    this.put(this.start, fieldStart(`HYPERLINK ${url && `"${url}"`}${bookmark ? ` \\l "${bookmark}"` : ""}`, context));
+  }
+
+  /**
+   * The stand-in works out no field, so each shows what a broken one does in Word.
+   * @param {string} where @param {string} type @param {string} text
+   */
+  insertField(where, type, text) {
+    if (where !== "Replace" || !["PC", "Mac"].includes(this.host.platform)) throw officeError("InvalidArgument");
+    const result = this.insertText("Error!", where);
+    const context = { wrappers: result.atoms()[0].wrappers, inserted: this.host.mark("w:ins") };
+    this.put(result.end, [fieldEnd(context)]);
+    this.put(result.start, fieldStart(`${type.toUpperCase()} ${text}`, context));
+    return { result };
+  }
+
+  /** @param {string} name */
+  insertBookmark(name) {
+    if (!/^[A-Za-z_]\w{0,39}$/.test(name)) throw officeError("InvalidArgument");
+    const id = newID();
+    const marker = (/** @type {Element} */ element) => [{ text: "", element, outside: true, wrappers: [] }];
+    this.put(this.end, marker(make("w:bookmarkEnd", { id })));
+    this.put(this.start, marker(make("w:bookmarkStart", { id, name })));
   }
 
   /** @param {string} text */
@@ -191,27 +222,4 @@ export function untracked(properties) {
   const clean = copy(properties);
   for (const element of [...clean.querySelectorAll("*")]) if (element.hasAttribute("w:author")) element.remove();
   return clean;
-}
-
-/** @param {string} name @param {unknown} setting */
-function fontElement(name, setting) {
-  const text = String(setting);
-  const toggle = { bold: "w:b", italic: "w:i", strikeThrough: "w:strike" }[name];
-  if (toggle) return make(toggle, { val: Number(setting) });
-  if (name.endsWith("script")) return make("w:vertAlign", { val: setting ? name : "baseline" });
-  if (name === "underline") return make("w:u", { val: text.toLowerCase() });
-  if (name === "highlightColor") return make("w:highlight", { val: setting ? text : "none" });
-  if (name === "color") return make("w:color", { val: text.slice(1) });
-  if (name === "size") return make("w:sz", { val: Number(setting) * 2 });
-  if (name === "name") return make("w:rFonts", { ascii: text, hAnsi: text });
-  throw officeError("InvalidArgument", `A font has no property ${name}.`);
-}
-
-/** @param {Element | undefined} properties @param {Element} element @param {boolean} tracked */
-function withProperty(properties, element, tracked) {
-  const changed = properties ? copy(properties) : make("w:rPr");
-  if (tracked && !child(changed, "w:rPrChange")) changed.appendChild(revision("w:rPrChange")).append(properties ? copy(properties) : make("w:rPr"));
-  child(changed, element.tagName)?.remove();
-  changed.prepend(copy(element));
-  return changed;
 }

@@ -30,6 +30,11 @@ export class Table extends Block {
     ensure(this.element, "w:tblPr").replaceChildren(make("w:tblStyle", { val: this.host.styleID(name) }));
   }
 
+  /** @param {number} count */
+  set headerRowCount(count) {
+    for (const row of this.rows.slice(0, count)) ensure(row.element, "w:trPr").prepend(make("w:tblHeader"));
+  }
+
   /** @param {string} name */
   set styleBuiltIn(name) {
     this.style = this.host.builtInStyle(name);

@@ -6,45 +6,119 @@ import (
 	"slices"
 	"strings"
 
+	"docket/internal/docx/edit"
 	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
 	"docket/internal/docx/revisions"
+	"docket/schemas"
 )
+
+// Plans returns what turns sent into redline in a host, as plans to apply in
+// turn. The redline must have been made from sent. edits is its edit log, for what
+// its marks do not show: decisions on earlier changes, and which halves make a move.
+func Plans(sent, redline *model.Document, edits []schemas.Edit, host schemas.WordHost) []*Plan {
+	can := abilitiesOf(host)
+	return []*Plan{decide(sent, edits, can), derive(sent, redline, edits, can)}
+}
+
+// Beyond lists what the add-in would leave to a person of a session's edits.
+func Beyond(session *edit.Session, host schemas.WordHost) ([]string, error) {
+	data, err := session.Redline()
+	if err != nil {
+		return nil, err
+	}
+	redline, err := model.Open(data)
+	if err != nil {
+		return nil, fmt.Errorf("reading the redline back: %w", err)
+	}
+	return Manual(Plans(session.Original(), redline, session.Edits(), host)), nil
+}
+
+// Manual lists what plans leave to a person.
+func Manual(plans []*Plan) []string {
+	var steps []string
+	for _, plan := range plans {
+		steps = append(steps, plan.Manual...)
+	}
+	return steps
+}
+
+// abilities are what some hosts have and others lack.
+type abilities struct{ notes, fields, decisions, textBoxes, capitals bool }
+
+func abilitiesOf(host schemas.WordHost) abilities {
+	has := func(set string) bool { return slices.Contains(host.Sets, set) }
+	return abilities{
+		notes:     has("WordApi 1.5"),
+		fields:    has("WordApi 1.5") && (host.Platform == "PC" || host.Platform == "Mac"),
+		decisions: has("WordApi 1.6"),
+		textBoxes: has("WordApiDesktop 1.2"),
+		capitals:  has("WordApiDesktop 1.3"),
+	}
+}
 
 // deriver reads a redline, in which only the marks that sent lacks are to be made.
 type deriver struct {
 	doc, sent *model.Document
+	can       abilities
 	plan      *Plan
 	// earlier holds the author and date of each change that sent already had.
 	// Ids would not do: an edit that cuts a change in two gives half a new one.
 	earlier map[[2]string]bool
+	// bookmarks are the names of those that sent had.
+	bookmarks map[string]bool
 	// comments are the new ones that have yet to be placed, by id.
 	comments map[string]string
+	// moves names the move that each revision is part of, by id, and splits the split that each paragraph is.
+	moves  map[string]string
+	splits map[model.Node]string
 	// story is the one being read, and links its part's hyperlinks by id.
 	story int
 	links map[string]string
-	// seen are the notes, headers and footers that have been read, or are covered by an edit.
+	// seen are the stories that have been read, or are covered by an edit.
 	seen map[model.Node]bool
+	// formatted has each sent paragraph that has been read, with the properties that it was sent with.
+	formatted map[model.Node]*model.Paragraph
+	// joined are the lists that an edit puts a paragraph in.
+	joined map[string]bool
 }
 
-// Derive returns the edits that turn sent into redline, which must have been
-// made from it.
-func Derive(sent, redline *model.Document) *Plan {
+func derive(sent, redline *model.Document, edits []schemas.Edit, can abilities) *Plan {
 	d := &deriver{
-		doc: redline.Clone(), sent: sent, plan: newPlan(),
-		earlier: map[[2]string]bool{}, comments: map[string]string{}, seen: map[model.Node]bool{},
+		doc: redline.Clone(), sent: sent, can: can, plan: newPlan(),
+		earlier: map[[2]string]bool{}, bookmarks: map[string]bool{}, comments: map[string]string{},
+		moves: map[string]string{}, splits: map[model.Node]string{}, seen: map[model.Node]bool{}, joined: map[string]bool{},
+		formatted: map[model.Node]*model.Paragraph{},
 	}
-	for _, story := range sent.Stories() {
-		eachRevision(sent.XML(story.Root), func(r *model.Revision) { d.earlier[[2]string{r.Author, r.Date}] = true })
+	d.noteEarlierMarks()
+	for _, e := range edits {
+		for _, id := range e.Changes {
+			if e.Kind == schemas.EditMove {
+				d.moves[id] = "move " + e.Changes[0]
+			}
+		}
 	}
 	d.dropPassingMarks()
 	d.threads()
-	eachStory(d.doc, d.isNew, d.readStory)
+	for _, story := range reachable(d.doc, can, d.isNew) {
+		d.readStory(story)
+	}
+	d.defineNewLists()
 	d.leftovers()
 	slices.SortStableFunc(d.plan.Edits, func(a, b Edit) int {
 		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), a.Story-b.Story, a.Paragraph-b.Paragraph)
 	})
 	return d.plan
+}
+
+func (d *deriver) noteEarlierMarks() {
+	for _, story := range d.sent.Stories() {
+		xml := d.sent.XML(story.Root)
+		eachRevision(xml, func(r *model.Revision) { d.earlier[[2]string{r.Author, r.Date}] = true })
+		for _, name := range bookmarksIn(xml) {
+			d.bookmarks[name] = true
+		}
+	}
 }
 
 // dropPassingMarks joins paragraphs across a mark that was inserted and then
@@ -93,74 +167,13 @@ func (d *deriver) removes(marks []*model.Revision) bool {
 	return slices.ContainsFunc(marks, func(r *model.Revision) bool { return r.Removes() && d.isNew(r) })
 }
 
-var headerTypes = map[string]string{"default": "Primary", "first": "FirstPage", "even": "EvenPages"}
-
-// eachStory visits the stories that Office.js can reach, each once. It leaves
-// out a note whose reference is newly inserted or deleted.
-func eachStory(doc *model.Document, isNew func(*model.Revision) bool, visit func(Story, model.Node)) {
-	visit(Story{Kind: model.Body}, doc.Body())
-	counts, visited := map[string]int{}, map[model.Node]bool{0: true}
-	once := func(story Story, root model.Node) {
-		if !visited[root] {
-			visited[root] = true
-			visit(story, root)
-		}
-	}
-	for n := range doc.Walk(doc.Body()) {
-		section := doc.Source(n)
-		if doc.Name(n) == "w:p" {
-			section = ooxml.Child(doc.Paragraph(n).Properties, "w:sectPr")
-			for _, piece := range doc.Paragraph(n).Pieces {
-				if kind := noteKind(piece); kind != "" && !isNew(piece.Insertion()) {
-					if !isNew(piece.Deletion()) {
-						once(Story{Kind: kind, Index: counts[kind]}, doc.Entry(kind, ooxml.Attr(piece.XML, "w:id")))
-					}
-					counts[kind]++
-				}
-			}
-		}
-		if !strings.HasPrefix(section, "<w:sectPr") {
-			continue
-		}
-		for name, reference := range ooxml.Children(section) {
-			if kind := strings.TrimSuffix(name[2:], "Reference"); kind == model.Header || kind == model.Footer {
-				story := Story{Kind: kind, Index: counts["section"], Type: cmp.Or(headerTypes[ooxml.Attr(reference, "w:type")], "Primary")}
-				once(story, rootOf(doc, targets(doc, doc.MainPart())[ooxml.Attr(reference, "r:id")]))
-			}
-		}
-		counts["section"]++
-	}
-}
-
-func noteKind(piece model.Piece) string {
-	return map[string]string{"w:footnoteReference": model.Footnote, "w:endnoteReference": model.Endnote}[piece.Name]
-}
-
-func targets(doc *model.Document, part string) map[string]string {
-	byID := map[string]string{}
-	links, _ := doc.Package.Relationships(part) // they were read when the file was opened
-	for _, link := range links {
-		byID[link.ID] = link.Target
-	}
-	return byID
-}
-
-func rootOf(doc *model.Document, part string) model.Node {
-	for _, story := range doc.Stories() {
-		if strings.EqualFold(story.Part, part) {
-			return story.Root
-		}
-	}
-	return 0
-}
-
 // readStory keeps a story only if it is the body or has an edit.
-func (d *deriver) readStory(story Story, root model.Node) {
+func (d *deriver) readStory(story rootedStory) {
 	edits := len(d.plan.Edits)
 	story.Texts = []string{}
-	d.story, d.links, d.seen[root] = len(d.plan.Stories), targets(d.doc, d.doc.StoryOf(root).Part), true
-	d.plan.Stories = append(d.plan.Stories, story)
-	d.container(root)
+	d.story, d.links, d.seen[story.root] = len(d.plan.Stories), d.doc.Links(d.doc.StoryOf(story.root)), true
+	d.plan.Stories = append(d.plan.Stories, story.Story)
+	d.container(story.root)
 	if d.story > 0 && len(d.plan.Edits) == edits {
 		d.plan.Stories = d.plan.Stories[:d.story]
 	}
@@ -168,8 +181,15 @@ func (d *deriver) readStory(story Story, root model.Node) {
 
 func (d *deriver) texts() []string { return d.plan.Stories[d.story].Texts }
 
-func (d *deriver) edit(e Edit) {
+// edit adds one that makes the changes in some nodes.
+func (d *deriver) edit(e Edit, nodes ...model.Node) {
 	e.Story, e.Through = d.story, max(e.Through, e.Paragraph)
+	for _, n := range nodes {
+		e.Moves = append(e.Moves, d.splits[n])
+		eachRevision(d.doc.XML(n), func(r *model.Revision) { e.Moves = append(e.Moves, d.moves[r.ID]) })
+	}
+	slices.Sort(e.Moves)
+	e.Moves = slices.DeleteFunc(slices.Compact(e.Moves), func(name string) bool { return name == "" })
 	d.plan.Edits = append(d.plan.Edits, e)
 }
 
@@ -186,60 +206,28 @@ func (d *deriver) manual(what string, n model.Node) {
 	}
 }
 
+var storyNames = map[string]string{
+	"w:txbxContent": "a text box", "w:hdr": "a header", "w:ftr": "a footer",
+	"w:footnote": "a footnote", "w:endnote": "an endnote", "w:comment": "the text of a comment",
+}
+
 // leftovers reports the new marks and comments that no edit has covered.
 func (d *deriver) leftovers() {
 	for _, story := range d.doc.Stories() {
 		for n := range d.doc.Walk(story.Root) {
-			switch name := d.doc.Name(n); name {
-			case "w:txbxContent", "w:hdr", "w:ftr", "w:footnote", "w:endnote":
-				if !d.seen[n] && d.hasNew(d.doc.XML(n)) {
-					d.manual("Change a "+cmp.Or(map[string]string{"w:txbxContent": "text box"}[name], story.Kind), n)
-				}
-			case "w:sectPr", "w:tblPr", "w:tblPrEx":
-				if d.hasNew(d.doc.Source(n)) {
-					d.manual("Change the page set-up or a table's formatting", d.doc.Parent(n))
-				}
+			switch name := d.doc.Name(n); {
+			case storyNames[name] != "" && !d.seen[n] && d.hasNew(d.doc.XML(n)):
+				d.manual("Change "+storyNames[name], n)
+			case name == "w:sectPr" && d.hasNew(d.doc.Source(n)):
+				d.manual("Change the page set-up", n)
+			case (name == "w:tblPr" || name == "w:tblPrEx") && d.hasNew(d.doc.Source(n)):
+				d.manual("Change a table's formatting", d.doc.Parent(n))
 			}
 		}
 	}
 	for _, comment := range d.doc.Comments() {
-		if text, unplaced := d.comments[comment.ID]; unplaced {
-			d.manual("Add the comment “"+text+"”", cmp.Or(comment.Paragraph, comment.Node))
+		if d.isUnplaced(comment.ID) {
+			d.manual("Add the comment “"+comment.Text+"”", cmp.Or(comment.Paragraph, comment.Node))
 		}
-	}
-}
-
-// threads finds the new comments, and the replies to earlier ones.
-func (d *deriver) threads() {
-	earlier := d.sent.Comments()
-	find := func(id string) int { return slices.IndexFunc(earlier, func(c model.Remark) bool { return c.ID == id }) }
-	for _, comment := range d.doc.Comments() {
-		switch was, parent := find(comment.ID), find(comment.Parent); {
-		case was >= 0:
-			if comment.Resolved && !earlier[was].Resolved && comment.Parent == "" {
-				d.edit(Edit{Kind: Resolve, Target: commentTarget(earlier, was)})
-			}
-		case parent >= 0:
-			d.edit(Edit{Kind: Reply, Target: commentTarget(earlier, parent), Text: comment.Text})
-		default:
-			d.comments[comment.ID] = comment.Text
-		}
-	}
-}
-
-func commentTarget(comments []model.Remark, i int) *Target {
-	target := &Target{Author: comments[i].Author, Text: comments[i].Text}
-	for j, other := range comments {
-		if other.Parent == "" && other.Author == target.Author && other.Text == target.Text {
-			target.count(j < i)
-		}
-	}
-	return target
-}
-
-func (t *Target) count(before bool) {
-	t.Among++
-	if before {
-		t.Nth++
 	}
 }

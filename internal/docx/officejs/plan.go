@@ -15,7 +15,9 @@ type Plan struct {
 	Edits []Edit `json:"edits"`
 	// Lists gives, for each list that the document has, a few of its items in the body.
 	Lists map[string][]int `json:"lists"`
-	// Manual describes what Office.js cannot do, or cannot track.
+	// NewLists gives the levels of each list that the document lacks.
+	NewLists map[string][]Level `json:"new_lists,omitempty"`
+	// Manual describes what this Word's Office.js cannot do, or cannot track.
 	Manual []string `json:"manual"`
 }
 
@@ -23,32 +25,35 @@ func newPlan() *Plan {
 	return &Plan{Stories: []Story{}, Edits: []Edit{}, Lists: map[string][]int{}, Manual: []string{}}
 }
 
-// Story is the body, or one note, header or footer.
+// Story is the body, or one note, header, footer or text box.
 type Story struct {
 	Kind string `json:"kind"`
-	// Index is a note's place among its kind, or the section of a header or footer.
+	// Index is a note's place among its kind, or the section of a header or
+	// footer, and Among how many there are. A text box is known by its Texts alone.
 	Index int `json:"index"`
+	Among int `json:"among,omitempty"`
 	// Type is which of the section's headers or footers it is.
 	Type string `json:"type,omitempty"`
 	// Texts are its paragraphs, with pending changes taken as accepted.
 	Texts []string `json:"texts"`
 }
 
-// The kinds of edit, in the order in which they are made.
+// The kinds of edit, in the order in which they are made. Insertions come before
+// changes, so that a new last paragraph rejects to the formatting that was sent.
 const (
-	Accept     = "accept"
-	Reject     = "reject"
-	Reply      = "reply"
-	Resolve    = "resolve"
-	Change     = "change"
-	Insert     = "insert"
-	InsertRows = "insert_rows"
-	Join       = "join"
-	Delete     = "delete"
-	DeleteRow  = "delete_row"
+	kindAccept     = "accept"
+	kindReject     = "reject"
+	kindReply      = "reply"
+	kindResolve    = "resolve"
+	kindInsert     = "insert"
+	kindInsertRows = "insert_rows"
+	kindChange     = "change"
+	kindJoin       = "join"
+	kindDelete     = "delete"
+	kindDeleteRow  = "delete_row"
 )
 
-var order = []string{Accept, Reject, Reply, Resolve, Change, Insert, InsertRows, Join, Delete, DeleteRow}
+var order = []string{kindAccept, kindReject, kindReply, kindResolve, kindInsert, kindInsertRows, kindChange, kindJoin, kindDelete, kindDeleteRow}
 
 // Edit is one step. It is made only if the paragraphs from Paragraph to Through
 // are still as they were sent.
@@ -59,35 +64,47 @@ type Edit struct {
 	Through   int    `json:"through"`
 	// Label is the paragraph's list number, for people.
 	Label string `json:"label,omitempty"`
+	// Moves names the moves and splits that it is a part of. Each is made whole or not at all.
+	Moves []string `json:"moves,omitempty"`
 
 	// Spans change a paragraph's text, in order and without overlap, into After.
 	Spans    []Span    `json:"spans,omitempty"`
 	After    string    `json:"after,omitempty"`
 	Format   *Format   `json:"format,omitempty"`
 	Comments []Comment `json:"comments,omitempty"`
+	// Bookmarks go on the paragraph, for cross-references to follow.
+	Bookmarks []string `json:"bookmarks,omitempty"`
 
 	// Where is "Before" or "After" the paragraph, or its row.
 	Where  string  `json:"where,omitempty"`
 	Blocks []Block `json:"blocks,omitempty"`
 	Rows   []Row   `json:"rows,omitempty"`
 
-	// Target is the earlier comment or tracked change that the edit is about.
+	// Target is the earlier comment or tracked change that the edit is about. A
+	// decision that has none is on all of the paragraph's changes.
 	Target *Target `json:"target,omitempty"`
 	// Text is a reply's.
 	Text string `json:"text,omitempty"`
 }
 
-// Span is a stretch of a paragraph. With a Font or a Link it is given that.
+// Span is a stretch of a paragraph. With a Font, a Style or a Link it is given that.
 // Otherwise it is deleted, unless it is empty, and Runs go in its place.
 type Span struct {
-	From int        `json:"from"`
-	To   int        `json:"to"`
-	Runs []Run      `json:"runs,omitempty"`
-	Font Properties `json:"font,omitempty"`
-	Link string     `json:"link,omitempty"`
+	From int `json:"from"`
+	To   int `json:"to"`
+	// Lead starts it where the text before it ends, and Trail ends it where the text
+	// after it starts. So it takes in the notes, fields and pictures at that edge,
+	// which no search finds. A span that only inserts has one of the two.
+	Lead  bool `json:"lead,omitempty"`
+	Trail bool `json:"trail,omitempty"`
+
+	Runs  []Run      `json:"runs,omitempty"`
+	Style Properties `json:"style,omitempty"`
+	Font  Properties `json:"font,omitempty"`
+	Link  string     `json:"link,omitempty"`
 }
 
-// Properties are values to assign to a Word.Font or a Word.Paragraph.
+// Properties are values to assign to an object of Office.js, such as a Word.Font.
 type Properties map[string]any
 
 // Run is new text. With a Note of "footnote" or "endnote", the text is that note's.
@@ -96,6 +113,14 @@ type Run struct {
 	Font Properties `json:"font,omitempty"`
 	Link string     `json:"link,omitempty"`
 	Note string     `json:"note,omitempty"`
+	// Field is what the text is the result of.
+	Field *Field `json:"field,omitempty"`
+}
+
+// Field is a Word.FieldType, and the rest of the field's code.
+type Field struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
 }
 
 // Format is how a paragraph differs from what it was, or from the one that it is
@@ -110,12 +135,15 @@ type Format struct {
 type List struct {
 	ID    string `json:"id"`
 	Level int    `json:"level"`
-	// Numbering is how a list that the document lacks is numbered on this level:
-	// a Word.ListNumbering, or "Bullet".
-	Numbering string `json:"numbering,omitempty"`
+}
+
+// Level is how one level of a new list is numbered.
+type Level struct {
+	// Numbering is a Word.ListNumbering, or "Bullet".
+	Numbering string `json:"numbering"`
 	// Pattern has text, and levels whose numbers go between it.
 	Pattern []any `json:"pattern,omitempty"`
-	Start   int   `json:"start,omitempty"`
+	Start   int   `json:"start"`
 }
 
 // Comment is a new comment on a stretch of the paragraph's final text, or on all
@@ -128,12 +156,13 @@ type Comment struct {
 
 // Block is a new paragraph, or with Rows a new table.
 type Block struct {
-	Runs     []Run     `json:"runs,omitempty"`
-	Format   *Format   `json:"format,omitempty"`
-	Comments []Comment `json:"comments,omitempty"`
-	Rows     []Row     `json:"rows,omitempty"`
-	// Style is a table's.
-	Style Properties `json:"style,omitempty"`
+	Runs      []Run     `json:"runs,omitempty"`
+	Format    *Format   `json:"format,omitempty"`
+	Comments  []Comment `json:"comments,omitempty"`
+	Bookmarks []string  `json:"bookmarks,omitempty"`
+	Rows      []Row     `json:"rows,omitempty"`
+	// Table has the style and the heading rows of a table.
+	Table Properties `json:"table,omitempty"`
 }
 
 // Row has the paragraphs of each cell.

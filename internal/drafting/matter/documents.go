@@ -28,11 +28,13 @@ func (m *Matter) StartingCopy(ctx context.Context, index int) (*drafting.Copy, s
 		file = m.Documents[index]
 	}
 	earlier := counterpart(result.Documents, file, len(m.Documents))
+	// Edits that are not in the document that is open in Word were discarded or undone there.
+	undone := m.InWord != nil && len(earlier.Edits) > 0
 	var c *drafting.Copy
 	switch {
 	case file.Ref == "":
 		c, err = m.Draft(ctx, "")
-	case earlier.State != "" && earlier.Original != nil && isVersionOf(earlier, file):
+	case earlier.State != "" && earlier.Original != nil && isVersionOf(earlier, file) && !undone:
 		c, err = m.goOnFrom(ctx, earlier.State, file.Name)
 	default:
 		c, err = m.Cabinet.Copies.Open(ctx, m.opening(file))
@@ -41,7 +43,7 @@ func (m *Matter) StartingCopy(ctx context.Context, index int) (*drafting.Copy, s
 }
 
 func (m *Matter) opening(file schemas.File) drafting.Opening {
-	return drafting.Opening{File: file, Author: m.Author, Date: m.Date}
+	return drafting.Opening{File: file, Author: m.Author, Date: m.Date, InWord: m.InWord}
 }
 
 // goOnFrom takes up an earlier working copy. Another author starts a round of

@@ -1,0 +1,41 @@
+// Starts the edit job for a request.
+
+import { post, upload } from "../shared/api.js";
+import { describeWord, readDocument } from "./document.js";
+
+/**
+ * Word puts the signed-in person's name on every change. This one is only in the
+ * server's redline, where it keeps the new changes apart from any earlier ones.
+ */
+const AUTHOR = "Docket for Word";
+
+/**
+ * Sends the document as it is now, and returns the job's id.
+ * @param {import("./composer.js").Request} request
+ * @param {string} earlier the job to follow up, or ""
+ * @returns {Promise<string>}
+ */
+export async function startJob({ text, selection, cursor, files }, earlier) {
+  const [sent, ...attached] = await upload([await readDocument(), ...files]);
+  const playbook = attached[await playbookAmong(files)];
+  if (!text && !playbook) throw new Error("Say what to do with the attachments, or attach a playbook.");
+  const where = text && cursor.trim() && `\n\n(Nothing is selected. The cursor is in the paragraph that starts: ${JSON.stringify(cursor.slice(0, 160))})`;
+  const job = await post("/api/v1/edits", {
+    documents: [sent], request: text + where, selection, playbook, sources: attached.filter((file) => file !== playbook),
+    author: AUTHOR, continue: earlier, in_word: describeWord(),
+  });
+  return job.id;
+}
+
+/**
+ * The place of the attachment that is a playbook, or -1. Other YAML, such as a pricing, is a source.
+ * @param {File[]} files
+ */
+async function playbookAmong(files) {
+  const texts = await Promise.all(files.map((file) => (/\.ya?ml$/i.test(file.name) ? file.text() : "")));
+  // Without its zeros, UTF-16 reads as the same letters.
+  const arePlaybooks = texts.map((text) => /^[\ufeff\ufffd"']*rules["']?\s*:/m.test(text.replaceAll("\0", "")));
+  // A source is for the agent to quote, and a playbook's positions are private.
+  if (arePlaybooks.filter(Boolean).length > 1) throw new Error("Attach one playbook at a time.");
+  return arePlaybooks.indexOf(true);
+}
