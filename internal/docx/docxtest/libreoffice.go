@@ -6,21 +6,44 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"testing"
+
+	"docket/internal/testenv"
 )
 
 // OpenInLibreOffice counts the files that it can read and write out as text.
 func OpenInLibreOffice(paths []string, scratch string) (opened int, err error) {
-	if len(paths) == 0 {
-		return 0, nil
-	}
-	args := []string{"-env:UserInstallation=file://" + filepath.ToSlash(scratch) + "/profile", "--headless", "--convert-to", "txt:Text", "--outdir", scratch}
-	if said, err := exec.Command("soffice", append(args, paths...)...).CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("running LibreOffice: %w\n%s", err, said)
-	}
-	for _, path := range paths {
-		if info, err := os.Stat(strings.TrimSuffix(path, ".docx") + ".txt"); err == nil && info.Size() > 0 {
+	texts, err := convertToText("soffice", paths, scratch)
+	for _, text := range texts {
+		if text != "" {
 			opened++
 		}
 	}
-	return opened, nil
+	return opened, err
+}
+
+// TextInLibreOffice is each file as LibreOffice writes it out: a paragraph to a line, after its marker.
+func TextInLibreOffice(t testing.TB, paths ...string) []string {
+	t.Helper()
+	texts, err := convertToText(testenv.Program(t, "soffice"), paths, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return texts
+}
+
+func convertToText(office string, paths []string, scratch string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	args := []string{"-env:UserInstallation=file://" + filepath.ToSlash(scratch) + "/profile", "--headless", "--convert-to", "txt:Text", "--outdir", scratch}
+	if said, err := exec.Command(office, append(args, paths...)...).CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("running LibreOffice: %w\n%s", err, said)
+	}
+	texts := make([]string, len(paths))
+	for i, path := range paths {
+		text, _ := os.ReadFile(filepath.Join(scratch, strings.TrimSuffix(filepath.Base(path), ".docx")+".txt")) // a file that it could not open has none
+		texts[i] = string(text)
+	}
+	return texts, nil
 }

@@ -81,7 +81,7 @@ func (a stretch) overlaps(b stretch) bool {
 }
 
 // lineLabel is what the view puts before a paragraph's text, or an automatic number that was quoted with it.
-var lineLabel = regexp.MustCompile(`(?m)^[ \t]*(?:p[a-z]*\d+[^|\n]{0,40}\| ?|(?:•|\(?\w{1,4}\)|\d+\.[\d.]*|\w\.)[ \t]+)`)
+var lineLabel = regexp.MustCompile(`(?m)^[ \t]*(?:p\d+[^|\n]{0,40}\| ?|(?:•|\(?\w{1,4}\)|\d+\.[\d.]*|\w\.)[ \t]+)`)
 
 // rewriteAcross makes a stretch of several paragraphs say text, each line of which is a paragraph.
 func (s *Session) rewriteAcross(parts stretch, text styled) error {

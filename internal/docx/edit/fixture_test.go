@@ -97,7 +97,12 @@ func (j job) xml(part string) string {
 // decided is the saved redline with the session's changes accepted or rejected.
 func (j job) decided(decision revisions.Decision) *model.Document {
 	j.Helper()
-	doc := Open(j, j.redline())
+	return j.decide(Open(j, j.redline()), decision)
+}
+
+func (j job) decide(saved *model.Document, decision revisions.Decision) *model.Document {
+	j.Helper()
+	doc := saved.Clone()
 	if err := revisions.Resolve(doc, decision, revisions.ByAuthor(edit.DefaultAuthor)); err != nil {
 		j.Fatal(err)
 	}

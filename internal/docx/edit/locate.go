@@ -43,7 +43,7 @@ func (s *Session) anyParagraph(name string) (model.Node, error) {
 	return 0, fmt.Errorf("%d paragraphs are numbered %s (%s); give the id of one", len(found), name, strings.Join(ids, ", "))
 }
 
-var labelledID = regexp.MustCompile(`^(?i:p[a-z]*\d+)\b`)
+var labelledID = regexp.MustCompile(`^[pP]\d+\b`)
 
 // idIn is the id that a name starts with, or "". Models copy all of a label, such as "p5 2.1|".
 func idIn(name string) string {

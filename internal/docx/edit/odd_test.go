@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	. "docket/internal/docx/docxtest"
+	"docket/internal/docx/model"
 	"docket/internal/docx/ooxml"
+	"docket/internal/docx/revisions"
 )
 
 // The tests in this file are of markup that is rare, but that real programs write.
@@ -85,4 +87,17 @@ func TestALineEndInTheXMLIsOneCharacter(t *testing.T) {
 	j := start(t, Body("<w:p><w:r><w:t>one\r\ntwo three</w:t></w:r></w:p>"))
 	j.do("replace_text", `{"find": "three", "with": "four\u0000\u000b\u000cfive"}`)
 	j.reads("one\ntwo four\n\nfive")
+}
+
+func TestAFooterIsAddedWhereThereIsNone(t *testing.T) {
+	j := start(t, Body(P(PPr("<w:sectPr/>"), "One"), P("Two"), "<w:sectPr/>"))
+	j.do("insert_paragraphs", `{"after": "footer", "paragraphs": ["Confidential"]}`)
+	j.do("insert_paragraphs", `{"before": "Footer", "paragraphs": ["Draft"], "comment": "For now."}`)
+	j.marks("p5 in a footer insert paragraph: [+Draft+] // comment: For now.", "p4 in a footer insert paragraph: [+Confidential+]")
+	has(t, ooxml.Find(j.xml("document"), "w:sectPr"), `<w:footerReference w:type="default" r:id=`)
+	if rejected := j.decided(revisions.Reject); len(rejected.Members(rejected.Story(model.Footer).Root, "w:p")) != 1 {
+		t.Error("rejecting must leave the footer one paragraph")
+	}
+	CheckRedline(t, j.file, j.redline(), nil)
+	Validate(t, nil, j.redline())
 }

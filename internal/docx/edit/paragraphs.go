@@ -74,6 +74,14 @@ func (s *Session) place(position Position) (place, error) {
 	return place{anchor, doc.Parent(n), next}, nil
 }
 
+// placeOrMargin also takes "header" or "footer" for a paragraph.
+func (s *Session) placeOrMargin(position Position) (place, error) {
+	if kind := strings.ToLower(position.After + position.Before); marginRoots[kind] != "" {
+		return s.marginPlace(kind, position.After != "")
+	}
+	return s.place(position)
+}
+
 type insertArgs struct {
 	Position
 	Paragraphs []string `json:"paragraphs" jsonschema:"The text of each new paragraph, without an automatic number. <b>, <i> and <u> tags give emphasis. In a list, each leading tab puts it one level deeper."`
@@ -83,7 +91,7 @@ type insertArgs struct {
 }
 
 func (s *Session) insertParagraphs(args insertArgs) (string, error) {
-	at, err := s.place(args.Position)
+	at, err := s.placeOrMargin(args.Position)
 	if err != nil {
 		return "", err
 	}

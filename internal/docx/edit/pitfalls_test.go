@@ -44,7 +44,7 @@ func TestMoveHasPairedRangesAndItsOwnIDs(t *testing.T) {
 	if changes := revisions.List(Open(t, j.redline())); len(changes) != 1 || changes[0].Kind != "move" {
 		t.Errorf("the move is not one change: %+v", changes)
 	}
-	j.editsNameEveryRevision()
+	j.editsNameEveryRevision(Open(t, j.redline()))
 	has(t, j.Text(), "p2 1.| Two", "3.| One") // the place that it left has no number
 	j.reads("1. Two", "2. Three", "3. One", "End")
 }

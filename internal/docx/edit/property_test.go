@@ -36,12 +36,14 @@ func (j job) randomly(seed uint64, calls int) []edit.Step {
 // holds checks what must be true after any calls of the tracked tools.
 func (j job) holds(steps []edit.Step) {
 	j.Helper()
-	j.rejects()
-	j.acceptsToWorkingCopy()
-	j.editsNameEveryRevision()
+	redline := j.redline()
+	saved := Open(j, redline)
+	Same(j, j.decide(saved, revisions.Reject), j.Original())
+	j.acceptsToWorkingCopy(saved)
+	j.editsNameEveryRevision(saved)
 
-	replay := start(j.T, j.file)
-	if _, err := replay.Apply(j.Context(), steps); err != nil || !slices.Equal(replay.redline(), j.redline()) {
+	replay := job{j.T, edit.New(j.Original(), options), j.file}
+	if _, err := replay.Apply(j.Context(), steps); err != nil || !slices.Equal(replay.redline(), redline) {
 		j.Errorf("replaying the calls gives another file (%v)", err)
 	}
 	for j.Changed() {
@@ -52,7 +54,7 @@ func (j job) holds(steps []edit.Step) {
 	}
 }
 
-func (j job) acceptsToWorkingCopy() {
+func (j job) acceptsToWorkingCopy(saved *model.Document) {
 	j.Helper()
 	// An emptied cell or note keeps a paragraph that the working copy counts as deleted.
 	texts := func(doc *model.Document) (texts []string) {
@@ -68,7 +70,7 @@ func (j job) acceptsToWorkingCopy() {
 		slices.SortStableFunc(texts, func(a, b string) int { return strings.Compare(a[:5], b[:5]) })
 		return texts
 	}
-	accepted := j.decided(revisions.Accept)
+	accepted := j.decide(saved, revisions.Accept)
 	if got, want := texts(accepted), texts(j.Document()); !slices.Equal(got, want) {
 		i := 0
 		for i < min(len(got), len(want))-1 && got[i] == want[i] {
@@ -83,7 +85,7 @@ func (j job) acceptsToWorkingCopy() {
 	Same(j, Open(j, clean), accepted)
 }
 
-func (j job) editsNameEveryRevision() {
+func (j job) editsNameEveryRevision(saved *model.Document) {
 	j.Helper()
 	ids := func(doc *model.Document, counts func(*model.Revision) bool) (ids []string) {
 		for _, story := range doc.Stories() {
@@ -102,7 +104,6 @@ func (j job) editsNameEveryRevision() {
 		all := ids(doc, revisions.All)
 		return len(all) - len(slices.Compact(all))
 	}
-	saved := Open(j, j.redline())
 	if repeats(saved) > repeats(j.Original()) {
 		j.Errorf("a revision id is repeated: %v", ids(saved, revisions.All))
 	}

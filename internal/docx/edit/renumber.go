@@ -11,12 +11,13 @@ import (
 	"docket/internal/docx/redline"
 )
 
-// breaksTypedSequence reports whether a clause with a typed number has come or gone among the shifted paragraphs.
-func (s *Session) breaksTypedSequence(shifted map[model.Node]bool) bool {
+// breaksTypedSequence reports whether a clause with a typed number has come or gone among the
+// paragraphs that have shifted since a checkpoint.
+func (s *Session) breaksTypedSequence(shifted map[model.Node]bool, since model.Checkpoint) bool {
 	for n := range shifted {
 		switch doc := s.doc; {
-		case s.current().tool == "renumber" || !doc.Attached(n) || doc.Number(n).Marker != "":
-		case doc.IsNew(n) && typedLabel(doc.Text(n)) != "", !doc.IsNew(n) && doc.Deleted(n) && typedLabel(s.original.Text(n)) != "":
+		case !doc.Attached(n) || doc.Number(n).Marker != "":
+		case since.Predates(n) && typedLabel(doc.Text(n)) != "", !doc.IsNew(n) && doc.Deleted(n) && typedLabel(s.original.Text(n)) != "":
 			return true
 		}
 	}
@@ -24,6 +25,9 @@ func (s *Session) breaksTypedSequence(shifted map[model.Node]bool) bool {
 }
 
 func (s *Session) renumber(Note) (string, error) {
+	if s.branched {
+		return "", fmt.Errorf("%w: numbers are retyped once all the agents' edits are merged", errUnchanged)
+	}
 	doc := s.doc
 	var typed typedCount
 	var clauses, citing []model.Node

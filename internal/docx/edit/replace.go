@@ -168,40 +168,11 @@ func upToEdges(p *model.Paragraph, r, wide match.Range) match.Range {
 	return wide
 }
 
-// releaseControls readies the content controls whose text a call changed. Word
-// would otherwise go on treating the text as a prompt, or put back what the
-// control is bound to when it opens the file.
+// releaseControls readies the content controls whose text a call changed, and records those that it unbound.
 func (s *Session) releaseControls(c *call) (result string) {
-	doc := s.doc
-	release := func(n model.Node, xml string) string {
-		for _, name := range []string{"w:showingPlcHdr", "w:dataBinding", "w15:dataBinding"} {
-			if setting := ooxml.Find(xml, name); setting != "" {
-				xml = strings.Replace(xml, setting, "", 1)
-				if name != "w:showingPlcHdr" {
-					result = "\nA content control was unlinked from its data, so that Word keeps the new text."
-					s.record(n, schemas.Edit{Kind: schemas.EditUnbind, Detail: "a content control was unlinked from its data"})
-				}
-			}
-		}
-		return xml
-	}
-	for _, n := range doc.Changed(c.before) {
-		if doc.Name(n) != "w:p" || !doc.Attached(n) {
-			continue
-		}
-		xml := doc.Source(n)
-		for _, piece := range doc.Paragraph(n).Pieces {
-			if !s.madeBy(c, piece.Insertion()) && !s.madeBy(c, piece.Deletion()) {
-				continue
-			}
-			if control := piece.Within("w:sdt"); control != nil && strings.Contains(xml, control.Start) {
-				xml = strings.Replace(xml, control.Start, release(n, control.Start), 1)
-			}
-			if settings := doc.Child(doc.Ancestor(n, "w:sdt"), "w:sdtPr"); settings != 0 {
-				doc.SetSource(settings, release(n, doc.Source(settings)))
-			}
-		}
-		doc.SetSource(n, xml)
+	for _, n := range redline.ReleaseControls(s.doc, s.doc.Changed(c.before), func(r *model.Revision) bool { return s.madeBy(c, r) }) {
+		result = "\nA content control was unlinked from its data, so that Word keeps the new text."
+		s.record(n, schemas.Edit{Kind: schemas.EditUnbind, Detail: "a content control was unlinked from its data"})
 	}
 	return result
 }

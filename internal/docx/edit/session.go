@@ -87,10 +87,6 @@ func (s *Session) Clone() *Session {
 // SetSource labels the calls that follow. Each of their edits has the label among its Sources.
 func (s *Session) SetSource(label string) { s.source = label }
 
-// SetSeries gives the paragraphs that are added from now on ids of their own:
-// see model.Document.SetSeries.
-func (s *Session) SetSeries(name string) { s.doc.SetSeries(name) }
-
 // Original is the document as it was opened. It must not be changed.
 func (s *Session) Original() *model.Document { return s.original }
 

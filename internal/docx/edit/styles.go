@@ -25,6 +25,8 @@ var builtIns = func() []builtIn {
 		{"character", "EndnoteReference", "endnote reference", raised},
 		{"paragraph", "EndnoteText", "endnote text", tight + small},
 		{"character", "Hyperlink", "Hyperlink", `<w:rPr><w:color w:val="0563C1"/><w:u w:val="single"/></w:rPr>`},
+		{"paragraph", "Header", "header", tight},
+		{"paragraph", "Footer", "footer", tight},
 		{"paragraph", "Normal", "Normal", ""},
 	}
 	for level, size := range []int{32, 28, 24, 22, 22, 22} {

@@ -12,7 +12,8 @@ var Tools = tool.Set[*Session]{
 	reading("search", "Find words anywhere: body, tables, headers, footers, notes, text boxes and comments. Gives each paragraph's id.", (*Session).search),
 	editing("replace_text", "Change, add or delete words. Quote enough to match once. Only the words that differ are marked, "+
 		"so keep the rest as it is. To add words, quote their neighbour and repeat it. To delete a footnote, quote its [^n] and leave it out.", (*Session).replaceText),
-	editing("insert_paragraphs", "Add paragraphs, clauses or list items. They take the look and list level of their neighbour, and its automatic numbering. Where numbers are typed text, type one.", (*Session).insertParagraphs),
+	editing("insert_paragraphs", "Add paragraphs, clauses or list items. They take the look and list level of their neighbour, and its automatic numbering. "+
+		"Where numbers are typed text, type one. after may be \"header\" or \"footer\", even if there is none yet.", (*Session).insertParagraphs),
 	editing("delete_paragraphs", "Delete whole paragraphs, with their numbers.", (*Session).deleteParagraphs),
 	reading("get_diff", "Show all your edits against the file as it was opened, and any faults that they brought in, such as stale references. Review it before you finish.", (*Session).getDiff),
 	tool.New("undo", "Take back your last editing calls.", undo),

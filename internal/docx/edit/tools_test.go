@@ -2,7 +2,6 @@ package edit_test
 
 import (
 	"errors"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -236,13 +235,12 @@ func TestClonesAreIndependent(t *testing.T) {
 	j.do("replace_text", `{"find": "Term", "with": "Duration"}`)
 	before := j.redline()
 	var wg sync.WaitGroup
-	for i, series := range []string{"a", "b", "c", "d"} {
+	for seed := range uint64(4) {
 		clone := job{t, j.Clone(), j.file}
-		clone.SetSeries(series)
 		wg.Go(func() {
 			result, _ := clone.try("insert_paragraphs", `{"after": "p1", "paragraphs": ["New"]}`)
-			has(t, result, "Inserted p"+series+"1.")
-			clone.randomly(uint64(i), 20)
+			has(t, result, "Inserted p31.")
+			clone.randomly(seed, 20)
 		})
 	}
 	if wg.Wait(); !slices.Equal(before, j.redline()) {
@@ -275,13 +273,17 @@ func FuzzEditsFile(f *testing.F) {
 		step := edittest.Random(edit.New(original, options), newRand(seed))
 		f.Add(`[{"tool":"` + step.Tool + `",` + string(step.Arguments[1:]) + `,{"tool":"get_diff"},{"tool":"read","from":"p2","to":"2.1"}]`)
 	}
+	f.Add(`[{"tool":"replace_text","find":"Fees\nThe Customer","with":"1. A\n2.1 B\n(a) C"},{"tool":"renumber"},{"tool":"undo"},{"tool":"accept_changes","changes":[10]}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		steps, err := edit.ParseSteps([]byte(text))
 		if err != nil {
 			return
 		}
 		j := job{t, edit.New(original, options), agreement}
-		if _, err := j.Apply(t.Context(), steps); err == nil {
+		decides := func(step edit.Step) bool { return step.Tool == "accept_changes" || step.Tool == "reject_changes" }
+		if _, err := j.Apply(t.Context(), steps); err == nil && !slices.ContainsFunc(steps, decides) {
+			j.rejects()
+		} else {
 			Open(t, j.redline())
 		}
 	})
@@ -305,13 +307,7 @@ func TestOutsideProgramsAcceptEveryTool(t *testing.T) {
 	Validate(t, agreement, j.redline())
 	Validate(t, agreement, clean)
 
-	path := Write(t, "redline.docx", j.redline())
-	folder := filepath.Dir(path)
-	office := exec.Command(testenv.Program(t, "soffice"), "-env:UserInstallation=file://"+folder+"/profile", "--headless", "--convert-to", "txt:Text", "--outdir", folder, path)
-	if said, err := office.CombinedOutput(); err != nil {
-		t.Fatalf("LibreOffice: %v\n%s", err, said)
-	}
-	has(t, string(Read(t, filepath.Join(folder, "redline.txt"))), "Agreement")
+	has(t, TextInLibreOffice(t, Write(t, "redline.docx", j.redline()))[0], "Agreement")
 }
 
 func TestTwentyEditsOfEveryContract(t *testing.T) {

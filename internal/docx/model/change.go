@@ -110,15 +110,15 @@ func (d *Document) SetSource(n Node, xml string) {
 	if old.name == "w:p" {
 		xml = d.liftBoxes(xml)
 	}
-	d.change(n).block = &block{name: old.name, lead: old.lead, id: old.id, series: old.series, start: xml}
+	d.change(n).block = &block{name: old.name, lead: old.lead, id: old.id, start: xml}
 	d.adoptBoxes(n)
 	if counts || d.First(n) != 0 {
 		d.recount(n)
 	}
 }
 
-// SetStartTag replaces the start tag of a container.
-func (d *Document) SetStartTag(n Node, tag string) {
+// setStartTag replaces the start tag of a container.
+func (d *Document) setStartTag(n Node, tag string) {
 	old := d.link(n).block
 	d.change(n).block = &block{name: old.name, lead: old.lead, start: tag, end: old.end, container: true}
 }
@@ -132,17 +132,15 @@ type Checkpoint struct {
 // Checkpoint marks the present state. It holds for d and for later clones of d.
 func (d *Document) Checkpoint() Checkpoint { return Checkpoint{d.state, len(d.journal)} }
 
+// Predates reports whether a node was added after the checkpoint.
+func (c Checkpoint) Predates(n Node) bool { return n >= c.nodes }
+
 // Rollback undoes every change since a checkpoint, and voids later checkpoints.
 func (d *Document) Rollback(to Checkpoint) {
 	for _, entry := range slices.Backward(d.journal[to.journal:]) {
 		*d.ownLink(entry.node) = entry.was
 	}
-	for n := to.nodes; n < d.nodes; n++ {
-		if l := d.link(n); l.id != "" {
-			delete(d.added, l.id)
-			d.counts[l.series]--
-		}
-	}
+	d.added = slices.DeleteFunc(d.added, to.Predates)
 	d.state, d.journal = to.state, d.journal[:to.journal]
 }
 
@@ -153,7 +151,7 @@ func (d *Document) Changed(since Checkpoint) []Node {
 	var changed []Node
 	for _, entry := range d.journal[since.journal:] {
 		n := entry.node
-		if !d.IsContainer(n) && (entry.was.block != d.link(n).block || n >= max(since.nodes, d.opened)) {
+		if !d.IsContainer(n) && (entry.was.block != d.link(n).block || since.Predates(n) && d.IsNew(n)) {
 			changed = append(changed, n)
 		}
 	}

@@ -52,7 +52,7 @@ func (d *Document) Comments() []Remark {
 		return nil
 	}
 	delete(byKey, "")
-	_, threads := d.Threads()
+	_, threads := d.threads()
 	for _, entry := range ooxml.Children(threads) {
 		if i, ok := byKey[ooxml.Attr(entry, "w15:paraId")]; ok {
 			comments[i].Resolved, _ = strconv.ParseBool(ooxml.Attr(entry, "w15:done"))
@@ -134,7 +134,7 @@ func (d *Document) RemoveComment(id string) {
 	}
 	key := d.ThreadKey(comment)
 	d.Remove(comment)
-	name, threads := d.Threads()
+	name, threads := d.threads()
 	for _, entry := range ooxml.Children(threads) {
 		if key != "" && ooxml.Attr(entry, "w15:paraId") == key {
 			d.Package.Set(name, []byte(strings.Replace(threads, entry, "", 1)))
@@ -142,9 +142,9 @@ func (d *Document) RemoveComment(id string) {
 	}
 }
 
-// Threads returns the name and XML of the part that says which comments are
+// threads returns the name and XML of the part that says which comments are
 // replies and which are resolved. Both are empty if there is none.
-func (d *Document) Threads() (name, xml string) {
+func (d *Document) threads() (name, xml string) {
 	name, xml, _ = d.Part(threadsPart) // Load has read it
 	return name, xml
 }

@@ -23,7 +23,9 @@ func TestEveryFileSavesWithEveryPartUnchanged(t *testing.T) {
 			t.Errorf("%s: a part changed (%v)", filepath.Base(path), err)
 		}
 		for n := range doc.Paragraphs(0) {
-			if got, want := outline(model.ParseParagraph(doc.Format(doc.Paragraph(n))[0])), outline(doc.Paragraph(n)); !reflect.DeepEqual(got, want) {
+			want := outline(doc.Paragraph(n))
+			doc.SetParagraph(n, doc.Paragraph(n))
+			if got := outline(doc.Paragraph(n)); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: %s is written as\n%q, not\n%q", filepath.Base(path), doc.ID(n), got, want)
 			}
 		}

@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,10 +45,8 @@ type Document struct {
 	journal []journalEntry
 	// own lists the file's paragraphs, so that own[0] is p1. It is shared by clones.
 	own []Node
-	// added finds the others by id, and counts says how many each series has.
-	added  map[string]Node
-	counts map[string]int
-	series string
+	// added lists the others, whose ids follow on.
+	added  []Node
 	opened Node // the first node that the file did not have
 	file   *file
 }
@@ -77,7 +74,7 @@ func Open(data []byte) (*Document, error) {
 
 // Load is Open for a package that is already open.
 func Load(pkg opc.Package) (*Document, error) {
-	d := &Document{writer: new(owner), added: map[string]Node{}, counts: map[string]int{}}
+	d := &Document{writer: new(owner)}
 	d.Package, d.nodes, d.nextID, d.numbers = pkg, 1, 1, new(numbers)
 	main, err := mainPart(pkg)
 	if err != nil {
@@ -126,8 +123,7 @@ func (d *Document) loadOtherStories(main string) error {
 	slices.SortStableFunc(links, func(a, b opc.Relationship) int { return strings.Compare(a.Target, b.Target) })
 	for _, kind := range storyRelationships {
 		for _, link := range links {
-			loaded := slices.ContainsFunc(d.stories, func(s Story) bool { return strings.EqualFold(s.Part, link.Target) })
-			if link.Kind() == kind.link && !link.External && !loaded && d.Package.Has(link.Target) {
+			if link.Kind() == kind.link && !link.External && d.StoryIn(link.Target).Root == 0 && d.Package.Has(link.Target) {
 				if err := d.loadStory(kind.story, link.Target); err != nil {
 					return err
 				}
@@ -195,6 +191,16 @@ func (d *Document) Story(kind string) Story {
 	return Story{}
 }
 
+// StoryIn returns the story of a part. Its Root is 0 if the part holds none.
+func (d *Document) StoryIn(part string) Story {
+	for _, story := range d.stories {
+		if strings.EqualFold(story.Part, part) {
+			return story
+		}
+	}
+	return Story{}
+}
+
 // StoryOf returns the story that a node is in. In a text box its Kind is TextBox.
 func (d *Document) StoryOf(n Node) Story {
 	boxed := d.Ancestor(n, "w:txbxContent") != 0
@@ -222,8 +228,7 @@ func (d *Document) Body() Node { return d.Child(d.stories[0].Root, "w:body") }
 func (d *Document) Clone() *Document {
 	d.writer.shared.Store(true)
 	clone := *d
-	clone.journal = slices.Clone(d.journal)
-	clone.added, clone.counts = maps.Clone(d.added), maps.Clone(d.counts)
+	clone.journal, clone.added = slices.Clone(d.journal), slices.Clone(d.added)
 	return &clone
 }
 

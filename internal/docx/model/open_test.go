@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -155,6 +156,24 @@ var fuzzBodies = []string{
 func FuzzPackage(f *testing.F) {
 	f.Add(Body(fuzzBodies[0]))
 	f.Fuzz(exercise)
+}
+
+// FuzzPart puts any text in place of one of the parts around the body.
+func FuzzPart(f *testing.F) {
+	parts := Parts(f, File{
+		Body: fuzzBodies[0] + P(PPr(`<w:pStyle w:val="a"/>`), `<w:r><w:footnoteReference w:id="1"/><w:commentReference w:id="1"/></w:r>`), Numbering: someLists,
+		Styles:    `<w:style w:styleId="a" w:default="1"><w:basedOn w:val="b"/><w:pPr><w:numPr><w:numId w:val="2"/></w:numPr><w:outlineLvl w:val="1"/></w:pPr></w:style>`,
+		Footnotes: `<w:footnote w:id="1"><w:p/></w:footnote>`, Comments: `<w:comment w:id="1"><w:p/></w:comment>`, Header: P("a"),
+	}.Bytes())
+	names := slices.Sorted(maps.Keys(parts))
+	for i, name := range names {
+		f.Add(uint8(i), parts[name])
+	}
+	f.Fuzz(func(t *testing.T, which uint8, xml string) {
+		changed := maps.Clone(parts)
+		changed[names[int(which)%len(names)]] = xml
+		exercise(t, Zip(changed))
+	})
 }
 
 // Mutating a zip seldom gets past its checksums, so the XML is fuzzed apart.

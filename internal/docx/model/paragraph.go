@@ -256,7 +256,7 @@ type parsedParagraph struct {
 func (d *Document) parse(n Node) *parsedParagraph {
 	b := d.link(n).block
 	b.parsed.Do(func() {
-		p := ParseParagraph(b.start)
+		p := parseParagraph(b.start)
 		b.parsedParagraph = &parsedParagraph{p, p.Text(), p.Numbering(), p.MarkDeleted()}
 	})
 	return b.parsedParagraph

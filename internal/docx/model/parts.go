@@ -15,6 +15,14 @@ func (d *Document) Strict() bool {
 	return ooxml.Attr(d.StartTag(d.stories[0].Root), "xmlns:w") == ooxml.StrictMain
 }
 
+// Namespace is what the prefix w stands for in this file.
+func (d *Document) Namespace() string {
+	if d.Strict() {
+		return ooxml.StrictMain
+	}
+	return ooxml.Main
+}
+
 // RelationshipNamespace is what the prefix r stands for in this file. The type of
 // a standard link is that, a slash, and the link's kind.
 func (d *Document) RelationshipNamespace() string {
@@ -41,11 +49,7 @@ func (d *Document) EnsurePart(kind string) (name, xml string, err error) {
 	if name, xml, err = d.Part(kind); name != "" || err != nil {
 		return name, xml, err
 	}
-	namespace := ooxml.Main
-	if d.Strict() {
-		namespace = ooxml.StrictMain
-	}
-	xml = ooxml.Declaration + ooxml.Tag("w:"+kind, "xmlns:w", namespace)
+	xml = ooxml.Declaration + ooxml.Tag("w:"+kind, "xmlns:w", d.Namespace())
 	name, err = d.AddPart(kind, d.RelationshipNamespace()+"/"+kind, xml)
 	return name, xml, err
 }
@@ -93,7 +97,7 @@ func (d *Document) Declare(story Story, prefix, namespace string) {
 	if ooxml.Attr(tag, "xmlns:"+prefix) != "" {
 		return
 	}
-	d.SetStartTag(story.Root, ooxml.SetAttr(tag, "xmlns:"+prefix, namespace))
+	d.setStartTag(story.Root, ooxml.SetAttr(tag, "xmlns:"+prefix, namespace))
 	if strings.Contains(namespace, "microsoft.com") {
 		d.Ignore(story, prefix)
 	}
@@ -108,7 +112,7 @@ func (d *Document) Ignorable(story Story) []string {
 func (d *Document) Ignore(story Story, prefix string) {
 	if ignorable := d.Ignorable(story); !slices.Contains(ignorable, prefix) {
 		tag := ooxml.SetAttr(d.StartTag(story.Root), "xmlns:mc", ooxml.Compatibility)
-		d.SetStartTag(story.Root, ooxml.SetAttr(tag, "mc:Ignorable", strings.Join(append(ignorable, prefix), " ")))
+		d.setStartTag(story.Root, ooxml.SetAttr(tag, "mc:Ignorable", strings.Join(append(ignorable, prefix), " ")))
 	}
 }
 

@@ -15,8 +15,8 @@ var wrapperContent = map[string]string{
 	"w:sdt": "w:sdtContent", "mc:AlternateContent": "mc:Choice",
 }
 
-// ParseParagraph takes a well-formed w:p element apart.
-func ParseParagraph(xml string) *Paragraph {
+// parseParagraph takes a well-formed w:p element apart.
+func parseParagraph(xml string) *Paragraph {
 	s := ooxml.Scanner{Source: xml}
 	s.Child()
 	p := &Paragraph{Start: s.Raw()}

@@ -40,26 +40,13 @@ func (d *Document) newNode(b *block) Node {
 
 // name gives a new paragraph its id.
 func (d *Document) name(n Node) {
-	b := d.link(n).block
 	if d.opened == 0 {
 		d.own = append(d.own, n)
-		b.id = "p" + strconv.Itoa(len(d.own))
-		return
+	} else {
+		d.added = append(d.added, n)
 	}
-	d.counts[d.series]++
-	number := d.counts[d.series]
-	if d.series == "" {
-		number += len(d.own)
-	}
-	b.id, b.series = "p"+d.series+strconv.Itoa(number), d.series
-	d.added[b.id] = n
+	d.link(n).id = "p" + strconv.Itoa(len(d.own)+len(d.added))
 }
-
-// SetSeries makes the paragraphs that are added from now on count from 1 under
-// a name of their own: series "a" gives pa1, pa2. Copies that are edited apart
-// and in different series then never give two paragraphs one id. The name must
-// not end in a digit, and "" is the file's own series.
-func (d *Document) SetSeries(name string) { d.series = name }
 
 // placeholder starts what stands for a text box in its host paragraph. It is
 // followed by the box's node and that of its fallback copy.

@@ -31,7 +31,7 @@ func (d *Document) EnsureThreadKey(comment Node) string {
 // SetThread sets attributes of a comment's entry in the threads part, and adds the entry and the part if need be.
 func (d *Document) SetThread(comment Node, attrs ...string) error {
 	key := d.EnsureThreadKey(comment)
-	part, xml := d.Threads()
+	part, xml := d.threads()
 	if part == "" {
 		xml = ooxml.Declaration + ooxml.Tag("w15:commentsEx", "xmlns:w15", ooxml.Word2012, "xmlns:mc", ooxml.Compatibility, "mc:Ignorable", "w15")
 		var err error

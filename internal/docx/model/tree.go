@@ -30,7 +30,6 @@ type block struct {
 	mirrored string
 
 	id     string // a paragraph's
-	series string
 	parsed sync.Once
 	*parsedParagraph
 }
@@ -242,10 +241,14 @@ func (d *Document) ID(paragraph Node) string {
 // ByID finds a paragraph. It is 0 if there never was one of that id, and need not
 // be Attached.
 func (d *Document) ByID(id string) Node {
-	if i, err := strconv.Atoi(strings.TrimPrefix(id, "p")); err == nil && i >= 1 && i <= len(d.own) && id[0] == 'p' {
+	switch i, err := strconv.Atoi(strings.TrimPrefix(id, "p")); {
+	case err != nil || id[0] != 'p' || i < 1 || i > len(d.own)+len(d.added):
+		return 0
+	case i <= len(d.own):
 		return d.own[i-1]
+	default:
+		return d.added[i-len(d.own)-1]
 	}
-	return d.added[id]
 }
 
 // Attached reports whether a node is still in one of the stories.

@@ -11,11 +11,7 @@ import (
 
 func open(t *testing.T, path string) *model.Document {
 	t.Helper()
-	d, err := model.Open(docxtest.Read(t, path))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return d
+	return docxtest.Open(t, docxtest.Read(t, path))
 }
 
 func TestExpectedMarkers(t *testing.T) {

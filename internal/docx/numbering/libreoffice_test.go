@@ -1,7 +1,6 @@
 package numbering_test
 
 import (
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,18 +14,13 @@ func squeezed(text string) string { return strings.Join(strings.Fields(text), ""
 
 // LibreOffice's plain text has each paragraph on a line, after its marker.
 func TestMarkersAgreeWithLibreOffice(t *testing.T) {
-	folder, out := testenv.Shared(t, "data", "docx", "contracts"), t.TempDir()
-	names := []string{"ccs-call-off-schedule-9-security", "ccs-call-off-schedule-2-staff-transfer", "common-paper-cloud-service-agreement"}
-	args := []string{"-env:UserInstallation=file://" + filepath.ToSlash(out), "--headless", "--convert-to", "txt:Text", "--outdir", out}
-	for _, name := range names {
-		args = append(args, filepath.Join(folder, name+".docx"))
+	var paths []string
+	for _, name := range []string{"ccs-call-off-schedule-9-security", "ccs-call-off-schedule-2-staff-transfer", "common-paper-cloud-service-agreement"} {
+		paths = append(paths, testenv.Shared(t, "data", "docx", "contracts", name+".docx"))
 	}
-	if output, err := exec.Command(testenv.Program(t, "soffice"), args...).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	for _, name := range names {
-		lines := strings.Split(string(docxtest.Read(t, filepath.Join(out, name+".txt"))), "\n")
-		doc, compared := open(t, filepath.Join(folder, name+".docx")), 0
+	for i, shown := range docxtest.TextInLibreOffice(t, paths...) {
+		name, lines := filepath.Base(paths[i]), strings.Split(shown, "\n")
+		doc, compared := open(t, paths[i]), 0
 		for n := range doc.Paragraphs(doc.Body()) {
 			number := doc.Number(n)
 			text, _, _ := strings.Cut(doc.Text(n), "\n")

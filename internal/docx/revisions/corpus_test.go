@@ -51,14 +51,10 @@ func mendExpected(want, got *model.Document) {
 func TestListedChangesAreAllTheChanges(t *testing.T) {
 	for _, path := range docxtest.Corpus(t, "revisions") {
 		doc := docxtest.Open(t, docxtest.Read(t, path))
-		var ids []string
-		for _, change := range revisions.List(doc) {
-			ids = append(ids, change.IDs...)
-		}
 		for _, decision := range []revisions.Decision{revisions.Accept, revisions.Reject} {
 			all, listed := doc.Clone(), doc.Clone()
 			resolveStories(t, all, decision, revisions.All)
-			resolveStories(t, listed, decision, revisions.ByID(ids...))
+			resolveStories(t, listed, decision, revisions.Of(revisions.List(doc)))
 			if all.XML(all.Body()) != listed.XML(listed.Body()) {
 				t.Errorf("%s: the list leaves out a revision", filepath.Base(path))
 			}

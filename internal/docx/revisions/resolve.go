@@ -29,16 +29,6 @@ func ByAuthor(author string) Selector {
 	return func(r *model.Revision) bool { return r.Author == author }
 }
 
-// ByID selects the revisions that have one of these w:id values. To take in all
-// of the change that a revision is part of, use Choose and Of.
-func ByID(ids ...string) Selector {
-	chosen := map[string]bool{}
-	for _, id := range ids {
-		chosen[id] = true
-	}
-	return func(r *model.Revision) bool { return chosen[r.ID] }
-}
-
 // Resolve accepts or rejects the selected revisions in every story, and in the
 // styles and lists. Other revisions stay pending, and paragraphs keep their ids.
 func Resolve(doc *model.Document, decision Decision, selected Selector) error {
