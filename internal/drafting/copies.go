@@ -139,6 +139,7 @@ func (cs *Copies) apply(ctx context.Context, parent *Copy, e entry) (c *Copy, te
 		c.claims[e.Claim.Rule] = *e.Claim
 	case e.Branch:
 		c.session.Branch()
+		c.isBranch = true
 	case e.Merge != nil:
 		err = cs.merge(ctx, c, e.Merge)
 	}

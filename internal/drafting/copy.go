@@ -33,6 +33,9 @@ type Copy struct {
 	warnings  []string
 	// reasons are the sub-agents' own, which the editor reads and must not pass on.
 	reasons []string
+	// A branch does not renumber typed clauses, or every two that add one would
+	// collide. It only records that it wants the merge to.
+	isBranch, wantsRenumbering bool
 }
 
 // origin is what every copy of one file shares.
@@ -61,6 +64,7 @@ func (c *Copy) clone() *Copy {
 	return &Copy{
 		origin: c.origin, session: c.session.Clone(), claims: maps.Clone(c.claims), replaced: maps.Clone(c.replaced),
 		subAgents: slices.Clip(c.subAgents), conflicts: slices.Clip(c.conflicts), warnings: slices.Clip(c.warnings), reasons: slices.Clip(c.reasons),
+		isBranch: c.isBranch, wantsRenumbering: c.wantsRenumbering,
 	}
 }
 
@@ -70,7 +74,13 @@ func (c *Copy) Session() *edit.Session { return c.session }
 // Reasons are what the sub-agents said in private.
 func (c *Copy) Reasons() []string { return c.reasons }
 
+const renumberTool = "renumber"
+
 func (c *Copy) call(ctx context.Context, call Call) (string, error) {
+	if c.isBranch && call.Tool == renumberTool {
+		c.wantsRenumbering = true
+		return "The clauses will be renumbered when the copies are merged.", nil
+	}
 	c.session.SetSource(call.Source)
 	return edit.Tools.Call(ctx, c.session, call.Tool, call.Args)
 }

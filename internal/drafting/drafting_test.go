@@ -31,10 +31,13 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) desk {
+	return deskWith(t, docxtest.Clause(0, "The Buyer pays within 30 days. Interest is 2%."),
+		docxtest.Clause(0, "The cap is £5 million or 150% of the fees."), docxtest.Clause(0, "English law governs."))
+}
+
+func deskWith(t *testing.T, paragraphs ...string) desk {
 	s := must(store.OpenFolder(t.Context(), t.TempDir()))
-	file := must(s.PutFile(t.Context(), "a.docx", docxtest.File{Numbering: docxtest.Clauses, Body: docxtest.Clause(0, "The Buyer pays within 30 days. Interest is 2%.") +
-		docxtest.Clause(0, "The cap is £5 million or 150% of the fees.") + docxtest.Clause(0, "English law governs."),
-	}.Bytes()))
+	file := must(s.PutFile(t.Context(), "a.docx", docxtest.File{Numbering: docxtest.Clauses, Body: strings.Join(paragraphs, "")}.Bytes()))
 	copies := NewCopies(s)
 	return desk{copies, t, must(copies.Open(t.Context(), Opening{File: file, Author: "Ann", Date: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)}))}
 }
@@ -112,6 +115,20 @@ func TestOnlyAnEditOfItsWordsSettlesAConflict(t *testing.T) {
 		if !slices.Contains(doc.Warnings, "d: An edit was refused") {
 			t.Errorf("the warnings are %q", doc.Warnings)
 		}
+	}
+}
+
+func TestTypedClausesAreRenumberedOnceAfterTheMerge(t *testing.T) {
+	d := deskWith(t, docxtest.P("1.1 Pay."), docxtest.P("1.2 Deliver."), docxtest.P("1.3 Insure."), docxtest.P("1.4 Clause 1.3 survives."))
+	fork := must(d.Branch(t.Context(), d.start))
+	var branches []Branch
+	for _, sub := range [][2]string{{"a", `{"after": "p1", "paragraphs": ["1.2 Invoice."]}`}, {"b", `{"after": "p2", "paragraphs": ["1.3 Install."]}`}} {
+		c := d.call(d.call(fork, sub[0], "insert_paragraphs", sub[1]), sub[0], "renumber", "{}")
+		branches = append(branches, Branch{SubAgent: schemas.SubAgent{Name: sub[0]}, State: c.State})
+	}
+	merged := must(d.Merge(t.Context(), d.start, branches))
+	if wantText(t, merged, "1.2 Invoice.", "1.3 Deliver.", "1.4 Install.", "1.5 Insure.", "1.6 Clause 1.5 survives."); len(merged.Conflicts()) > 0 {
+		t.Errorf("the conflicts are %+v", merged.Conflicts())
 	}
 }
 

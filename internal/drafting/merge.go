@@ -34,7 +34,7 @@ func (cs *Copies) Merge(ctx context.Context, c *Copy, branches []Branch) (*Copy,
 
 func (cs *Copies) merge(ctx context.Context, c *Copy, branches []Branch) error {
 	var versions []edit.Version
-	warned := len(c.warnings)
+	warned, renumber := len(c.warnings), false
 	for _, branch := range branches {
 		c.subAgents = append(c.subAgents, branch.SubAgent)
 		if branch.Error != "" {
@@ -51,7 +51,7 @@ func (cs *Copies) merge(ctx context.Context, c *Copy, branches []Branch) error {
 		for _, refusal := range branch.Refusals {
 			c.warnings = append(c.warnings, branch.Name+": "+refusal)
 		}
-		c.reasons = append(c.reasons, branch.Answer)
+		c.reasons, renumber = append(c.reasons, branch.Answer), renumber || theirs.wantsRenumbering
 		if theirs.session.BranchChanged() {
 			versions = append(versions, edit.Version{Name: branch.Name, Session: theirs.session})
 		}
@@ -59,6 +59,15 @@ func (cs *Copies) merge(ctx context.Context, c *Copy, branches []Branch) error {
 	if len(versions) == 0 {
 		return nil
 	}
+	err := c.mergeVersions(versions)
+	if err == nil && renumber {
+		_, err = c.call(ctx, Call{Tool: renumberTool})
+	}
+	return err
+}
+
+// mergeVersions takes in the branches' edits, and keeps their reasons and conflicts.
+func (c *Copy) mergeVersions(versions []edit.Version) error {
 	result, err := c.session.Merge(versions)
 	if err != nil {
 		return err
