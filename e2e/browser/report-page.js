@@ -13,8 +13,12 @@ await journey(async (page, { markup }) => {
   await run.locator("summary").press("Enter");
   await run.locator(".criterion summary").first().press("Enter");
   await run.locator(".criterion").first().getByText(`judge-b: ${markup}`).waitFor();
-  await run.locator("pre.document").getByText(markup).waitFor();
+  await run.locator(".document").getByText(markup).waitFor();
   assert.equal(await page.locator("img").count(), 0);
+  await page.getByLabel("Only the criteria that did not pass").check();
+  const missed = await run.locator(".criterion:has(.badge.fail)").count();
+  assert.ok(missed > 0);
+  assert.equal(await run.locator(".criterion:visible").count(), missed);
   await run.scrollIntoViewIfNeeded();
   await inspect(page, "report-run");
 });

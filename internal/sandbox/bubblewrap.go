@@ -1,7 +1,10 @@
 package sandbox
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +18,23 @@ var programs = []string{
 	"/usr/local/bin", "/usr/local/lib", "/usr/local/share",
 	"/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/libreoffice", "/etc/mime.types",
 	"/var/cache/fontconfig", "/var/lib/libreoffice",
+}
+
+// closed returns the command that runs shell in a closed workspace. Call done when it has ended.
+func closed(c Command, shell []string) (cmd *exec.Cmd, done func(), err error) {
+	// LibreOffice and others will not start for a user with no account, and the host's list is not theirs to see.
+	accounts, writer, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	_, err = fmt.Fprintf(writer, "agent:x:%d:%d::%s:/bin/bash\n", os.Getuid(), os.Getgid(), homeDir)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return nil, nil, errors.Join(err, accounts.Close())
+	}
+	cmd = exec.Command("bwrap", append(closedArgs(c), shell...)...)
+	cmd.ExtraFiles = []*os.File{accounts}
+	cmd.Env = environment // bubblewrap's first process keeps it, where the command could read it
+	return cmd, func() { _ = accounts.Close() }, nil
 }
 
 // closedArgs are bubblewrap's arguments for a closed workspace.
@@ -36,7 +56,7 @@ func closedArgs(c Command) []string {
 		}
 	}
 	return append(args,
-		"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/home/agent",
+		"--proc", "/proc", "--dev", "/dev", "--tmpfs", homeDir, "--ro-bind-data", "3", "/etc/passwd",
 		"--bind", c.Workspace, WorkspaceDir, "--ro-bind", c.Documents, DocumentsDir,
 		"--bind", filepath.Join(c.Workspace, TempName), "/tmp",
 		"--remount-ro", "/", "--chdir", WorkspaceDir, "--")

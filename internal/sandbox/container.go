@@ -18,7 +18,7 @@ func (s Sandbox) container(c Command) (args []string, remove func()) {
 	args = []string{
 		"run", "--rm", "--interactive", "--name", name, "--pull", "never",
 		"--network", "none", "--cap-drop", "ALL", "--security-opt", "no-new-privileges",
-		"--read-only", "--tmpfs", "/home/agent:mode=1777", "--cpus", "2",
+		"--read-only", "--tmpfs", homeDir + ":mode=1777", "--cpus", "2",
 		"--memory", fmt.Sprint(maxMemory.Get()), "--pids-limit", fmt.Sprint(maxProcesses.Get()),
 		"--volume", c.Workspace + ":" + WorkspaceDir + ":z",
 		"--volume", c.Documents + ":" + DocumentsDir + ":ro,z",

@@ -3,13 +3,13 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"docket/internal/fault"
@@ -39,6 +39,7 @@ const (
 	OutputDir    = WorkspaceDir + "/output"
 	// TempName is the folder of the workspace that a command sees as /tmp.
 	TempName = ".tmp"
+	homeDir  = "/home/agent"
 )
 
 // Sandbox is one way to isolate a command.
@@ -130,9 +131,12 @@ func (s Sandbox) Run(ctx context.Context, c Command) (Result, error) {
 	p := process{input: c.Script, timeout: c.Timeout}
 	switch s.Kind {
 	case Bubblewrap:
-		p.cmd, p.watched = exec.Command("bwrap", append(closedArgs(c), shell...)...), true
-		// Its first process keeps this environment, where the command could read it.
-		p.cmd.Env = environment
+		cmd, done, err := closed(c, shell)
+		if err != nil {
+			return Result{}, err
+		}
+		defer done()
+		p.cmd, p.watched = cmd, true
 	case Podman, Docker:
 		args, remove := s.container(c)
 		p.cmd, p.onKill = exec.Command(s.Kind, append(args, shell...)...), remove
@@ -143,16 +147,16 @@ func (s Sandbox) Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	before, output, ok := bytes.Cut([]byte(result.Output), []byte(started))
+	before, output, ok := strings.Cut(result.Output, started)
 	if !ok && !result.TimedOut {
-		return Result{}, fmt.Errorf("%s did not start: %s", s.Kind, bytes.TrimSpace(before))
+		return Result{}, fmt.Errorf("%s did not start: %s", s.Kind, strings.TrimSpace(before))
 	}
-	result.Output = string(output)
+	result.Output = output
 	return result, nil
 }
 
 // environment is all that a command is told. It has none of the host's variables.
 var environment = []string{
 	"WORKSPACE_DIR=" + WorkspaceDir, "DOCUMENTS_DIR=" + DocumentsDir, "OUTPUT_DIR=" + OutputDir,
-	"HOME=/home/agent", "LANG=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1",
+	"HOME=" + homeDir, "LANG=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1",
 }

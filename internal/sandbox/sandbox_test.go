@@ -49,10 +49,10 @@ func run(t *testing.T, s Sandbox, c Command) Result {
 }
 
 func TestCommandWorksOnTheWorkspace(t *testing.T) {
-	c := command(t, "cat $DOCUMENTS_DIR/lease.txt > $OUTPUT_DIR/copy; pwd; echo oops >&2; cat; exit 3 #"+strings.Repeat("x", 200_000))
+	c := command(t, "cat $DOCUMENTS_DIR/lease.txt > $OUTPUT_DIR/copy; pwd; whoami; echo oops >&2; cat; exit 3 #"+strings.Repeat("x", 200_000))
 	got := run(t, bubblewrap(t), c)
 	copied, _ := os.ReadFile(filepath.Join(c.Workspace, "output", "copy"))
-	if want := (Result{Output: "/workspace\noops\n", Exit: 3}); got != want || string(copied) != "the lease" {
+	if want := (Result{Output: "/workspace\nagent\noops\n", Exit: 3}); got != want || string(copied) != "the lease" {
 		t.Errorf("got %+v and the copy %q", got, copied)
 	}
 }

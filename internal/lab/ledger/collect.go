@@ -109,7 +109,8 @@ func metricsOf(p Planned, stint Stint, ended time.Time) result.Metrics {
 	usage, reason := stint.Agent.Usage, finishReason(stint.Agent.Stop)
 	return result.Metrics{
 		Model: p.Model.Name, Task: p.Task.ID, RunID: p.RunID, TurnCount: stint.Agent.Turns,
-		InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, TotalTokens: usage.Tokens(), CostUSD: costOf(usage, p.Model),
+		InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, TotalTokens: usage.Tokens(),
+		CachedTokens: usage.CachedTokens, CostUSD: costOf(usage, p.Model),
 		WallClockSeconds: math.Round(stint.Seconds*100) / 100, CompletedAt: result.Timestamp(ended), FinishReason: reason,
 		FinishedCleanly: reason == result.FinishTool || reason == result.NoToolCalls || reason == result.CommandExited,
 	}

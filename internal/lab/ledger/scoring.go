@@ -107,12 +107,12 @@ func (known judged) explain(cause string) {
 func (known judged) cost(model schemas.Model) *result.JudgeCost {
 	usage := known.usage
 	if before := known.earlier.JudgeCost; before != nil && before.InputTokens+before.OutputTokens > 0 {
-		usage.Add(schemas.Usage{Calls: 1, InputTokens: before.InputTokens, OutputTokens: before.OutputTokens})
+		usage.Add(schemas.Usage{Calls: 1, InputTokens: before.InputTokens, CachedTokens: before.CachedTokens, OutputTokens: before.OutputTokens})
 		if before.CostUSD == nil {
 			usage.UnpricedCalls++
 		} else {
 			usage.CostUSD += *before.CostUSD
 		}
 	}
-	return &result.JudgeCost{InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, CostUSD: costOf(usage, model)}
+	return &result.JudgeCost{InputTokens: usage.InputTokens, CachedTokens: usage.CachedTokens, OutputTokens: usage.OutputTokens, CostUSD: costOf(usage, model)}
 }

@@ -95,6 +95,7 @@ func list(dir string) (state State, dropped []string) {
 		case name == ".":
 			return nil
 		case name+"/" == documentsDir:
+		case err == nil && info.Mode()&fs.ModeSocket != 0: // LibreOffice leaves one, which nobody will miss
 		case err != nil || checkName(name) != nil || !info.IsDir() && (!info.Mode().IsRegular() || name+"/" == outputDir || name == sandbox.TempName):
 			dropped = append(dropped, name)
 		case info.IsDir():

@@ -156,6 +156,8 @@ func TestWriteEditAndFinish(t *testing.T) {
 	s.call("edit", args{"file_path": "memo.docx", "old_string": "**low**", "new_string": "high"})
 	s.call("read", args{"file_path": "memo.docx"}, "Rent is high. Rent is due.\n", "Next steps")
 	s.call("write", args{"file_path": "memo.docx/x.txt", "content": "x"}, "is a file")
+	s.call("write", args{"file_path": "note.md", "content": "a\r\nb\r\n"})
+	s.call("edit", args{"file_path": "note.md", "old_string": "a\nb", "new_string": ""}, "Made 1")
 	s.call("write", args{"file_path": "memo.pdf", "content": "x"}, "would not open")
 	s.call("finish", args{"deliverables": []string{"annex.md"}}, "annex.md does not exist")
 	s.call("finish", args{"summary": "Done.", "deliverables": []string{"/workspace/output/memo.docx"}}, "Finished")
@@ -196,6 +198,8 @@ func TestWorkbooks(t *testing.T) {
 		s.call("write", args{"file_path": "risks.xlsx", "content": content})
 		s.call("read", args{"file_path": "risks.xlsx"}, "2.10", "High, unbounded")
 	}
+	s.call("write", args{"file_path": "fees.xlsx", "content": "# Fees\n| A | B |\n|---|---|\n| - | - |\n| **Total** | **7** |"})
+	s.call("read", args{"file_path": "fees.xlsx"}, "| Fees |", "| - | - |", "| Total | 7 |")
 }
 
 func withShell(t *testing.T) *session {

@@ -126,7 +126,7 @@ type hits struct {
 }
 
 func grep(ctx context.Context, m *Matter, args grepArgs) (string, error) {
-	mode := cmp.Or(args.OutputMode, "content")
+	mode := cmp.Or(strings.ToLower(args.OutputMode), "content")
 	if !slices.Contains([]string{"content", "files_with_matches", "count"}, mode) {
 		return "", fmt.Errorf("output_mode is %.80q; use content, files_with_matches or count", mode)
 	}

@@ -3,14 +3,11 @@ package matter
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -91,17 +88,6 @@ func (s sheet) add(book *excelize.File, position int) (err error) {
 	return s.format(book)
 }
 
-// plainNumber leaves out what a number would damage: leading zeros, a
-// section such as 2.10, and identifiers of more than 15 digits.
-var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d*[1-9])?$`)
-
-func cellValue(text string) any {
-	if n, err := strconv.ParseFloat(text, 64); err == nil && len(text) <= 16 && plainNumber.MatchString(text) {
-		return n
-	}
-	return text
-}
-
 func width(cell any) int { return utf8.RuneCountInString(fmt.Sprint(cell)) }
 
 // format makes the first row a frozen heading, and the columns wide enough to read.
@@ -137,44 +123,4 @@ func (s sheet) calculate(book *excelize.File) error {
 		}
 	}
 	return nil
-}
-
-var tableRule = regexp.MustCompile(`^\|?[\s:|-]*-[\s:|-]*$`)
-
-// tableRows reads a Markdown table, tab-separated text or CSV.
-func tableRows(text string) [][]any {
-	var rows [][]any
-	for _, fields := range tableFields(text) {
-		row := make([]any, len(fields))
-		for i, field := range fields {
-			row[i] = cellValue(field)
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func tableFields(text string) [][]string {
-	if !strings.Contains("\n"+text, "\n|") {
-		reader := csv.NewReader(strings.NewReader(text))
-		reader.FieldsPerRecord, reader.LazyQuotes = -1, true
-		if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, "\t") {
-			reader.Comma = '\t'
-		}
-		if rows, err := reader.ReadAll(); err == nil {
-			return rows
-		}
-	}
-	var rows [][]string
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); tableRule.MatchString(line) {
-			continue
-		}
-		cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(line, `\|`, "\x00"), "|"), "|"), "|")
-		for i, cell := range cells {
-			cells[i] = strings.TrimSpace(strings.ReplaceAll(cell, "\x00", "|"))
-		}
-		rows = append(rows, cells)
-	}
-	return rows
 }

@@ -115,6 +115,9 @@ func edit(ctx context.Context, m *Matter, args editArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if !strings.Contains(text, args.OldString) { // read shows no carriage returns
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
 	matches := strings.Count(text, args.OldString)
 	switch {
 	case args.OldString == "":

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"unicode/utf8"
 )
 
 // heatMap has a row for each of the longer list, areas or models.
@@ -25,16 +27,25 @@ type heatCell struct {
 
 // heatMap shades the criterion rate, since all-pass is often zero throughout.
 func (r *Report) heatMap() *heatMap {
-	if len(r.Areas) < 2 || r.Runs == 0 {
-		return nil
+	var rates []float64
+	for _, m := range r.Models {
+		for _, a := range m.Areas {
+			if a.Runs > 0 {
+				rates = append(rates, a.CriterionRate.Value)
+			}
+		}
 	}
+	if len(r.Models) < 2 || len(rates) <= len(r.Models) {
+		return nil // it would only repeat the table of areas, or of models
+	}
+	low, high := rateRange(rates)
 	cell := func(m ModelRow, area string) heatCell {
 		i := slices.IndexFunc(m.Areas, func(a AreaRow) bool { return a.Area == area })
 		if i < 0 || m.Areas[i].Runs == 0 {
 			return heatCell{Level: -1}
 		}
 		a := m.Areas[i]
-		return heatCell{min(9, int(a.CriterionRate.Value*10)), percent(a.CriterionRate.Value), percent(a.AllPass.Value)}
+		return heatCell{min(9, int((a.CriterionRate.Value-low)/(high-low)*10)), percent(a.CriterionRate.Value), percent(a.AllPass.Value)}
 	}
 	h := &heatMap{Title: "Area"}
 	if len(r.Models) <= len(r.Areas) {
@@ -51,6 +62,13 @@ func (r *Report) heatMap() *heatMap {
 		h.Rows = append(h.Rows, heatRow{m.Model, each(r.Areas, func(a AreaRow) heatCell { return cell(m, a.Area) })})
 	}
 	return h
+}
+
+// rateRange holds rates between tenths, at least a fifth apart. Models often
+// differ by a few points, which a scale from 0 to 100% would hide.
+func rateRange(rates []float64) (low, high float64) {
+	top := max(math.Ceil(slices.Max(rates)*10), 2)
+	return min(math.Floor(slices.Min(rates)*10), top-2) / 10, top / 10
 }
 
 func each[T, U any](items []T, convert func(T) U) []U {
@@ -73,8 +91,8 @@ type scatter struct {
 type place struct {
 	X, Y  float64
 	Label string
-	// LabelY keeps a point's label clear of its neighbours'.
-	LabelY float64
+	// LabelX and LabelY are where a point's label begins or ends, clear of the other points and labels.
+	LabelX, LabelY float64
 }
 
 const plotLeft, plotWidth, plotTop, plotHeight = 60.0, 760.0, 16.0, 300.0
@@ -96,7 +114,8 @@ func (r *Report) scatter() *scatter {
 	x := func(value float64) float64 {
 		return math.Round(plotLeft + plotWidth*(math.Log10(value)-low)/(high-low))
 	}
-	y := func(rate float64) float64 { return math.Round(plotTop + plotHeight*(1-rate)) }
+	bottom, top := rateRange(each(entries, func(e Entry) float64 { return e.CriterionRate.Value }))
+	y := func(rate float64) float64 { return math.Round(plotTop + plotHeight*(top-rate)/(top-bottom)) }
 	for decade := math.Floor(low); decade <= high; decade++ {
 		for _, step := range []float64{1, 2, 5} {
 			if value := step * math.Pow(10, decade); math.Log10(value) >= low && math.Log10(value) <= high {
@@ -104,23 +123,37 @@ func (r *Report) scatter() *scatter {
 			}
 		}
 	}
-	for quarter := range 5 {
-		s.YTicks = append(s.YTicks, place{Y: y(float64(quarter) / 4), Label: thousands(25*quarter) + "%"})
+	for tenth := math.Round(bottom * 10); tenth <= math.Round(top*10); tenth++ {
+		s.YTicks = append(s.YTicks, place{Y: y(tenth / 10), Label: fmt.Sprintf("%.0f%%", 10*tenth)})
 	}
 	for _, e := range entries {
-		s.plot(place{X: x(spend(e)), Y: y(e.CriterionRate.Value), Label: e.Model})
+		s.Points = append(s.Points, place{X: x(spend(e)), Y: y(e.CriterionRate.Value), Label: e.Model})
 	}
+	s.placeLabels()
 	return s
 }
 
-func (s *scatter) plot(p place) {
-	const letter, line = 6.5, 13
-	collides := func(other place) bool {
-		return math.Abs(other.LabelY-p.LabelY) < line &&
-			p.X < other.X+letter*float64(len(other.Label)+2) && other.X < p.X+letter*float64(len(p.Label)+2)
+// placeLabels puts each label in the nearest free place: right of its point or left, then further up or down.
+func (s *scatter) placeLabels() {
+	const letter, line, gap, radius, chartWidth = 7, 14, 8, 4, 960
+	// stretch is the room that a point or a label takes on one line.
+	type stretch struct{ left, right, y float64 }
+	taken := each(s.Points, func(p place) stretch { return stretch{p.X - radius, p.X + radius, p.Y} })
+	for i := range s.Points {
+		p, width := &s.Points[i], letter*float64(utf8.RuneCountInString(s.Points[i].Label))
+		var options []stretch
+		for _, lines := range []float64{0, -1, 1, -2, 2, -3, 3} {
+			y := p.Y + lines*line
+			options = append(options, stretch{p.X + gap, p.X + gap + width, y}, stretch{p.X - gap - width, p.X - gap, y})
+		}
+		free := slices.IndexFunc(options, func(o stretch) bool {
+			overlaps := func(t stretch) bool { return math.Abs(t.y-o.y) < line-2 && o.left < t.right && t.left < o.right }
+			return o.left > plotLeft && o.right < chartWidth && o.y > line/2 && !slices.ContainsFunc(taken, overlaps)
+		})
+		chosen := options[max(free, 0)]
+		p.LabelX, p.LabelY, taken = chosen.left, chosen.y, append(taken, chosen)
+		if chosen.left < p.X {
+			p.LabelX = chosen.right
+		}
 	}
-	for p.LabelY = p.Y; slices.ContainsFunc(s.Points, collides); {
-		p.LabelY++
-	}
-	s.Points = append(s.Points, p)
 }

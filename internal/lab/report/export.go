@@ -34,12 +34,12 @@ func (results *Results) Export(format, name string) ([]byte, error) {
 		}
 		return data.Bytes(), nil
 	}
-	submission, err := results.Submission()
+	submission, err := results.submission()
 	if err != nil {
 		return nil, err
 	}
 	if strings.EqualFold(filepath.Ext(name), ".zip") {
-		return submission.Zip()
+		return submission.zip()
 	}
 	encoder.SetIndent("", "  ")
 	err = encoder.Encode(submission)
@@ -129,8 +129,8 @@ type SubmittedRun struct {
 	names []string
 }
 
-// Submission lists every run, graded or not, under a manifest.
-func (results *Results) Submission() (*Submission, error) {
+// submission lists every run, graded or not, under a manifest.
+func (results *Results) submission() (*Submission, error) {
 	s := &Submission{Manifest: Manifest{Format: "docket-lab-submission/1", Complete: len(graded(results.Runs)) == len(results.Runs)}}
 	for _, e := range entrants(results.Runs) {
 		first := e.scored[0]
@@ -175,9 +175,9 @@ func (r *Run) files() []string {
 	return names
 }
 
-// Zip packs submission.json with the runs' files, under results/. Unpacked, that
+// zip packs submission.json with the runs' files, under results/. Unpacked, that
 // folder gives the same report, missing runs included.
-func (s *Submission) Zip() ([]byte, error) {
+func (s *Submission) zip() ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	add := func(name string, data []byte, err error) error {

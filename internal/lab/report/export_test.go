@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"docket/internal/lab/labtest"
 	"docket/internal/lab/report/reporttest"
+	"docket/internal/testenv"
 )
 
 func TestARewardIsTheShareOfJudgesThatPass(t *testing.T) {
@@ -22,13 +22,13 @@ func TestARewardIsTheShareOfJudgesThatPass(t *testing.T) {
 func TestASubmissionUnpacksToTheSameReport(t *testing.T) {
 	dir := folder(t, run("a/x", "m", 1, "pf"), run("a/x", "n", 1, "pp"), run("a/x", "o", 1, "pp", "pp"))
 	labtest.Check(t, reporttest.Expect(dir, nil, run("a/x", "m", 2)))
-	s := labtest.Must(read(dir).Submission())
+	s := labtest.Must(read(dir).submission())
 	entries := s.Manifest.Entries
 	if s.Manifest.Complete || entries[0].Comparable != entries[1].Comparable || entries[0].Comparable == entries[2].Comparable {
 		t.Errorf("%+v", s.Manifest)
 	}
 	same(t, "the deliverable's hash", s.Runs[0].Files["output/memo.md"], digest([]byte("because")))
-	packed, unpacked := labtest.Must(s.Zip()), t.TempDir()
+	packed, unpacked := labtest.Must(s.zip()), t.TempDir()
 	labtest.Check(t, os.CopyFS(unpacked, labtest.Must(zip.NewReader(bytes.NewReader(packed), int64(len(packed))))))
 	same(t, "headline", read(filepath.Join(unpacked, "results")).Report().Headline(), read(dir).Report().Headline())
 }
@@ -37,27 +37,12 @@ func TestALinkInTheOutputIsNeverFollowed(t *testing.T) {
 	r, secret := read(folder(t, run("a/x", "m", 1, "p"))).Runs[0], filepath.Join(t.TempDir(), "secret.txt")
 	labtest.Check(t, os.WriteFile(secret, []byte("secret"), 0o666))
 	if os.Symlink(secret, filepath.Join(r.dir, "output", "a.txt")) != nil || os.Symlink(filepath.Dir(secret), filepath.Join(r.dir, "output", "b")) != nil {
-		t.Skip("this system makes no links")
+		testenv.Skip(t, "this system makes no links")
 	}
 	same(t, "deliverables", r.Detail(t.Context()).Deliverables, []Deliverable{{Name: "memo.md", Text: "because"}})
 	for _, name := range []string{"a.txt", "b/secret.txt", "../scores.json"} {
 		if _, err := r.Output(name); err == nil {
 			t.Errorf("read %s", name)
 		}
-	}
-}
-
-func TestThePageShowsMarkupAsTextAndLoadsNothing(t *testing.T) {
-	const markup = `</pre><img src=x onerror=alert(1)>`
-	r := run("a/x", markup, 1, "pf")
-	r.Text = markup
-	page := string(labtest.Must(read(folder(t, r, run("b/y", "m", 1, "p"))).Report().Page(t.Context(), markup)))
-	for _, banned := range []string{"<img", "http://", "https://", "ZgotmplZ"} {
-		if strings.Contains(page, banned) {
-			t.Errorf("the page has %q", banned)
-		}
-	}
-	if want := `<pre class="document">&lt;/pre&gt;&lt;img`; !strings.Contains(page, want) {
-		t.Errorf("the page lacks %s", want)
 	}
 }

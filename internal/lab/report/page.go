@@ -9,11 +9,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"path"
 	"runtime"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"docket/internal/lab/result"
 )
 
 var (
@@ -28,7 +31,7 @@ var (
 	pageTemplate = sync.OnceValue(func() *template.Template {
 		return template.Must(template.New("page").Funcs(template.FuncMap{
 			"rate": plainRate, "thousands": thousands, "tokens": func(a, b int64) Cell { return tokens(float64(a + b)) },
-			"dollars": dollars, "duration": duration,
+			"dollars": dollars, "duration": duration, "blocks": blocksOf, "turns": turnsOf, "base": path.Base,
 			"clip":  func(text any) string { return clip(fmt.Sprint(text), maxStepText) },
 			"at":    percent,
 			"gapAt": func(gap float64) string { return fmt.Sprintf("%.1f%%", 50+50*gap) },
@@ -102,11 +105,30 @@ func sourceHash(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// First cuts a long table to n rows, and says so in its note.
-func (t Table) First(n int) Table {
-	if t.Long && len(t.Rows) > n {
-		t.Note = strings.TrimSpace(fmt.Sprintf("%s These are the first %d of %s; --json has them all.", t.Note, n, thousands(len(t.Rows))))
-		t.Rows = t.Rows[:n]
+// turn is what the agent said, and the calls that it made with their results.
+type turn struct {
+	Number int
+	Text   *string
+	Steps  []result.Entry
+}
+
+// turnsOf puts each result beside its call. Results follow their turn, in the order of its calls.
+func turnsOf(transcript []result.Entry) (turns []turn) {
+	answered := 0
+	for _, entry := range transcript {
+		if entry.Role != "tool" || len(turns) == 0 {
+			steps := each(entry.ToolCalls, func(c result.ToolCall) result.Entry { return result.Entry{ToolName: c.Name, Arguments: c.Arguments} })
+			turns, answered = append(turns, turn{entry.Turn, entry.Text, steps}), 0
+		}
+		if entry.Role != "tool" {
+			continue
+		}
+		if last := &turns[len(turns)-1]; answered < len(last.Steps) {
+			last.Steps[answered].Result = entry.Result
+		} else {
+			last.Steps = append(last.Steps, entry)
+		}
+		answered++
 	}
-	return t
+	return turns
 }

@@ -178,6 +178,19 @@ func TestNoPriceIsNotFree(t *testing.T) {
 	same(t, "no price", dollars(r.Models[1].Spend.CostUSD), unknown)
 }
 
+func TestTokensArePricedWhereNoCostWasRecorded(t *testing.T) {
+	t.Setenv("DOCKET_PRICES", "m=1000/10000/100, judge-1=1000/0")
+	spend := read(folder(t,
+		adjusted(run("a/x", "m", 1, "p"), func(_ *result.Config, m *result.Metrics, s *result.Scores) {
+			m.CachedTokens, s.JudgeCost = 500, &result.JudgeCost{InputTokens: 250}
+		}),
+		adjusted(run("a/y", "m", 1, "p"), func(_ *result.Config, m *result.Metrics, _ *result.Scores) { m.CostUSD = new(3.0) }),
+	)).Report().Spend
+	same(t, "agent", *spend.CostUSD, 4.55)
+	same(t, "judge", *spend.JudgeCostUSD, 0.25)
+	same(t, "estimated runs", spend.EstimatedRuns, 1)
+}
+
 func TestACriterionThatNeverPassesIsFlaggedWithItsAbsentFacts(t *testing.T) {
 	tasks := t.TempDir()
 	labtest.Check(t, os.MkdirAll(filepath.Join(tasks, "a", "x", "documents"), 0o777))

@@ -13,6 +13,7 @@ import (
 	"docket/internal/fault"
 	"docket/internal/lab/result"
 	"docket/internal/lab/task"
+	"docket/internal/llm"
 	"docket/internal/suggest"
 )
 
@@ -38,6 +39,9 @@ type knownRun struct {
 // Read loads every run at or below root, and adds the ones that its sweeps
 // expect. One damaged file never hides the rest.
 func (reader *Reader) Read(root string) (*Results, error) {
+	if _, err := llm.PriceOf(""); err != nil {
+		return nil, err
+	}
 	dirs, err := result.Find(root)
 	if err != nil {
 		return nil, err
@@ -46,8 +50,8 @@ func (reader *Reader) Read(root string) (*Results, error) {
 	for _, dir := range dirs {
 		run := reader.run(runID(root, dir), dir)
 		results.Runs = append(results.Runs, &run)
-		for _, fault := range run.faults {
-			results.Problems = append(results.Problems, fault.Error())
+		for _, err := range run.faults {
+			results.Problems = append(results.Problems, err.Error())
 		}
 	}
 	nameModels(results.Runs)

@@ -76,16 +76,6 @@ func (o outcome) reward() float64 {
 	return float64(passed) / float64(len(o.passes))
 }
 
-// Usage is what one run took. A cost is nil where no price was recorded.
-type Usage struct {
-	InputTokens  int64    `json:"input_tokens"`
-	OutputTokens int64    `json:"output_tokens"`
-	Seconds      float64  `json:"seconds"`
-	CostUSD      *float64 `json:"cost_usd"`
-	JudgeTokens  int64    `json:"judge_tokens"`
-	JudgeCostUSD *float64 `json:"judge_cost_usd"`
-}
-
 // readRun keeps what rates need and drops the judges' reasoning, which is most
 // of a results folder.
 func readRun(id, dir string) Run {
@@ -190,29 +180,6 @@ func judgeName(s result.Scores) string { return cmp.Or(s.JudgeModel, "unnamed ju
 func taskIn(id string) string {
 	elements := strings.Split(id, "/")
 	return cmp.Or(strings.Join(elements[:max(0, len(elements)-2)], "/"), "unknown")
-}
-
-func usageOf(loaded result.Run) Usage {
-	m := loaded.Metrics
-	u := Usage{InputTokens: m.InputTokens, OutputTokens: m.OutputTokens, Seconds: m.WallClockSeconds, CostUSD: m.CostUSD}
-	for _, s := range loaded.Scores {
-		u.InputTokens = cmp.Or(u.InputTokens, s.Cost.InputTokens)
-		u.OutputTokens = cmp.Or(u.OutputTokens, s.Cost.OutputTokens)
-		u.Seconds = cmp.Or(u.Seconds, s.Cost.WallClockSeconds)
-		if s.JudgeCost != nil {
-			u.JudgeTokens += s.JudgeCost.InputTokens + s.JudgeCost.OutputTokens
-			u.JudgeCostUSD = addCost(u.JudgeCostUSD, s.JudgeCost.CostUSD)
-		}
-	}
-	return u
-}
-
-// addCost keeps "no price" apart from "free".
-func addCost(sum, cost *float64) *float64 {
-	if sum == nil || cost == nil {
-		return cmp.Or(sum, cost)
-	}
-	return new(*sum + *cost)
 }
 
 func digest(data []byte) string {

@@ -16,6 +16,8 @@ type Table struct {
 	Rows  [][]Cell
 	// Long says that the rows grow with the sweep, and that the first few will do.
 	Long bool
+	// Charted says that the page's charts go before this table.
+	Charted bool
 }
 
 func (t *Table) add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
@@ -52,7 +54,31 @@ func (r *Report) Tables() []Table {
 	}
 	tables = append(tables, r.comparisonTable(), r.areaTable(), r.repeatTable(), r.spendTable(),
 		r.judgeTable(), r.agreementTable(), r.neverPassTable(), r.faultyTable(), r.unscoredTable())
-	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
+	return each(slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 }), Table.withoutUnknownColumns)
+}
+
+// withoutUnknownColumns leaves out the columns in which nothing was recorded.
+func (t Table) withoutUnknownColumns() Table {
+	t.Head = slices.Clone(t.Head)
+	for column := len(t.Head) - 1; column > 0; column-- {
+		if slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[column].Text != unknown }) {
+			continue
+		}
+		t.Head = slices.Delete(t.Head, column, column+1)
+		for i, row := range t.Rows {
+			t.Rows[i] = slices.Delete(row, column, column+1)
+		}
+	}
+	return t
+}
+
+// First cuts a long table to n rows, and says so in its note.
+func (t Table) First(n int) Table {
+	if t.Long && len(t.Rows) > n {
+		t.Note = strings.TrimSpace(fmt.Sprintf("%s These are the first %d of %s; --json has them all.", t.Note, n, thousands(len(t.Rows))))
+		t.Rows = t.Rows[:n]
+	}
+	return t
 }
 
 var tallyHead = []string{"Runs", "No score", "All-pass", "Criteria", "All / some / none"}
@@ -137,8 +163,11 @@ func (r *Report) repeatTable() Table {
 
 func (r *Report) spendTable() Table {
 	t := Table{
-		Title: "Cost and time", Head: []string{"Model", "Tokens a run", "Cost a run", "Agent cost", "Judge cost", "Median time", "How runs ended"},
-		Note: "Ungraded runs count here, since they were paid for. A dash means that nothing was recorded.",
+		Title: "Cost and time", Charted: true, Head: []string{"Model", "Tokens a run", "Cost a run", "Agent cost", "Judge cost", "Median time", "How runs ended"},
+		Note: "Ungraded runs count here, since they were paid for.",
+	}
+	if n := r.Spend.EstimatedRuns; n > 0 {
+		t.Note += fmt.Sprintf(" For %s with no recorded cost, it is worked out from the tokens and DOCKET_PRICES.", counted(n, "run"))
 	}
 	for _, m := range r.Models {
 		var reasons []string
@@ -158,7 +187,6 @@ func (r *Report) spendTable() Table {
 func (r *Report) judgeTable() Table {
 	t := Table{
 		Title: "Judges", Head: []string{"Judge", "Runs", "All-pass", "Criteria", "False passes", "False fails"},
-		Note: "False passes and fails are among the verdicts that a person has checked.",
 	}
 	audited := func(a Audit) Cell {
 		if a.Checked == 0 {
@@ -167,6 +195,9 @@ func (r *Report) judgeTable() Table {
 		return Cell{Text: percent(a.Rate.Value), Aside: fmt.Sprintf("(%d of %d)", a.Wrong, a.Checked), Numeric: true}
 	}
 	for _, j := range r.Judges {
+		if j.FalsePass.Checked+j.FalseFail.Checked > 0 {
+			t.Note = "False passes and fails are among the verdicts that a person has checked."
+		}
 		t.add(text(j.Judge), count(j.Runs), rate(j.AllPass), rate(j.CriterionRate), audited(j.FalsePass), audited(j.FalseFail))
 	}
 	return t

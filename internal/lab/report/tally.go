@@ -1,10 +1,6 @@
 package report
 
-import (
-	"slices"
-
-	"docket/internal/lab/stats"
-)
+import "docket/internal/lab/stats"
 
 // Tally sums up a set of runs. Counts and rates are over the graded ones, and
 // a rate is nil when there is none.
@@ -40,16 +36,6 @@ type Shares struct {
 	All  float64 `json:"all"`
 	Some float64 `json:"some"`
 	None float64 `json:"none"`
-}
-
-// Spend is what runs took, ungraded ones included, since they were paid for.
-type Spend struct {
-	Usage
-	// PricedRuns is how many runs CostUSD covers.
-	PricedRuns    int      `json:"priced_runs"`
-	CostPerRunUSD *float64 `json:"cost_per_run_usd"`
-	TokensPerRun  float64  `json:"tokens_per_run"`
-	MedianSeconds float64  `json:"median_seconds"`
 }
 
 func tally(runs []*Run) Tally {
@@ -130,34 +116,6 @@ func one(holds bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-func spendOf(runs []*Run) Spend {
-	var s Spend
-	var seconds []float64
-	var metered float64
-	for _, r := range runs {
-		u := r.Usage
-		s.InputTokens += u.InputTokens
-		s.OutputTokens += u.OutputTokens
-		s.JudgeTokens += u.JudgeTokens
-		s.Seconds += u.Seconds
-		s.CostUSD, s.JudgeCostUSD = addCost(s.CostUSD, u.CostUSD), addCost(s.JudgeCostUSD, u.JudgeCostUSD)
-		s.PricedRuns += int(one(u.CostUSD != nil))
-		metered += one(u.InputTokens+u.OutputTokens > 0)
-		if u.Seconds > 0 {
-			seconds = append(seconds, u.Seconds)
-		}
-	}
-	if s.PricedRuns > 0 {
-		s.CostPerRunUSD = new(*s.CostUSD / float64(s.PricedRuns))
-	}
-	s.TokensPerRun = float64(s.InputTokens+s.OutputTokens) / max(1, metered)
-	if n := len(seconds); n > 0 {
-		slices.Sort(seconds)
-		s.MedianSeconds = (seconds[(n-1)/2] + seconds[n/2]) / 2
-	}
-	return s
 }
 
 // Repeat is how a model does when it is given K attempts at each task.

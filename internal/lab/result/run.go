@@ -90,6 +90,8 @@ type Metrics struct {
 	FilesEdited          int      `json:"files_edited"`
 	GlobSearches         int      `json:"glob_searches"`
 	GrepSearches         int      `json:"grep_searches"`
+	// CachedTokens are part of the input.
+	CachedTokens int64 `json:"cached_tokens,omitempty"`
 	// CostUSD is absent when the model has no price.
 	CostUSD *float64 `json:"cost_usd,omitempty"`
 }

@@ -95,6 +95,7 @@ type Cost struct {
 type JudgeCost struct {
 	InputTokens  int64    `json:"input_tokens"`
 	OutputTokens int64    `json:"output_tokens"`
+	CachedTokens int64    `json:"cached_tokens,omitempty"`
 	CostUSD      *float64 `json:"cost_usd,omitempty"`
 }
 

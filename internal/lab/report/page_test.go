@@ -1,0 +1,43 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"docket/internal/lab/labtest"
+	"docket/internal/lab/result"
+)
+
+func TestThePageShowsMarkupAsTextAndLoadsNothing(t *testing.T) {
+	const markup = `</pre><img src=x onerror=alert(1)>`
+	r := run("a/x", markup, 1, "pf")
+	r.Text = markup
+	page := string(labtest.Must(read(folder(t, r, run("b/y", "m", 1, "p"))).Report().Page(t.Context(), markup)))
+	for _, banned := range []string{"<img", "http://", "https://", "ZgotmplZ"} {
+		if strings.Contains(page, banned) {
+			t.Errorf("the page has %q", banned)
+		}
+	}
+	if want := `<div class="document"><p>&lt;/pre&gt;&lt;img`; !strings.Contains(page, want) {
+		t.Errorf("the page lacks %s", want)
+	}
+}
+
+func TestThePageLaysOutADeliverable(t *testing.T) {
+	r := run("a/x", "m", 1, "p")
+	r.Text = "# Terms\n\nPay in <del id=1 by=\"A\">30</del><ins id=2 by=\"A\"><i>60</ins> days.\n| **Fee** | 7 |"
+	page := string(labtest.Must(read(folder(t, r)).Report().Page(t.Context(), "results")))
+	if want := "<h4>Terms</h4><p>Pay in <del>30</del><ins>&lt;i&gt;60</ins> days.</p><table><tr><td><b>Fee</b></td><td>7</td></tr></table>"; !strings.Contains(page, want) {
+		t.Errorf("the page lacks %s", want)
+	}
+}
+
+func TestEachResultIsShownWithItsCall(t *testing.T) {
+	turns := turnsOf([]result.Entry{
+		{Role: "tool", ToolName: "stray", Result: "0"},
+		{Role: "assistant", ToolCalls: []result.ToolCall{{Name: "read"}, {Name: "finish"}}}, {Role: "tool", Result: "1"},
+	})
+	same(t, "steps", each(turns, func(t turn) []string {
+		return each(t.Steps, func(e result.Entry) string { return e.ToolName + e.Result })
+	}), "[[stray0] [read1 finish]]")
+}
