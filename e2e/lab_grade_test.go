@@ -20,7 +20,9 @@ func TestLabGradeRegradesAnotherHarnessElsewhere(t *testing.T) {
 	if got := s.run(2, command...); !strings.Contains(got.Stderr, "--force") || model.Count() > 0 {
 		t.Fatal(got)
 	}
-	if got := s.run(0, append(command, "--results", "ours")...); strings.Count(got.Stderr, "no rubric") != 16 {
+	// A run that was copied without its output must not become a score of zero.
+	s.write("theirs/bare/scores.json", []byte(`{"task": "compare-trust-documents-against-client-instructions", "judge_model": "claude-sonnet-4-6", "n_passed": 20}`))
+	if got := s.run(0, append(command, "--results", "ours")...); strings.Count(got.Stderr, "no rubric") != 16 || !strings.Contains(got.Stderr, "missing or empty") {
 		t.Error(got)
 	}
 	runs := s.labRuns("ours")

@@ -73,7 +73,8 @@ func asLabSweep(cmd *cobra.Command, s *labjobs.Sweep, build func(*labjobs.Builde
 	flags.StringVar(&s.Command, "agent", "", "a shell `COMMAND` that does each task instead of Docket's agent")
 	prompt := flags.String("system-prompt", "", "a `FILE` that replaces the agent's system prompt")
 	return asLabJob(cmd, &s.Job, func(ctx context.Context, b *labjobs.Builder, args []string) (jobs.Request, error) {
-		if s.Tasks = args[0]; *prompt != "" {
+		s.Tasks = args[0]
+		if *prompt != "" {
 			data, err := files.Read(*prompt, settings.MaxPageSize)
 			if err != nil {
 				return jobs.Request{}, err

@@ -43,7 +43,8 @@ func addTaskFilter(cmd *cobra.Command, filter *task.Filter) {
 func showValidation(cmd *cobra.Command, checked []task.Checked) error {
 	invalid, criteria := 0, 0
 	for _, c := range checked {
-		if criteria += c.Criteria; !c.Valid {
+		criteria += c.Criteria
+		if !c.Valid {
 			invalid++
 		}
 	}

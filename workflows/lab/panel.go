@@ -88,7 +88,8 @@ func panelWorkflow(ctx workflow.Context, run schemas.Run, first opening) (closin
 	p := &panel{job: j, share: first.Share}
 	p.Report = report{Number: first.Number, From: workflow.GetInfo(ctx).WorkflowExecution}
 	loans := workflow.GetSignalChannel(ctx, loanSignal)
-	for p.accept(first.Loan); ; {
+	p.accept(first.Loan)
+	for {
 		for l := (loan{}); loans.ReceiveAsync(&l); l = (loan{}) {
 			p.accept(l)
 		}

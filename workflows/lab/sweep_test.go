@@ -75,7 +75,11 @@ func (w *world) do(ctx workflow.Context, name string, args []any) (any, error) {
 		next := args[1].(ledger.Next)
 		w.stints[next.Index] = *next.Stint
 	case "LabCollect":
-		return w.collect(args[1].(ledger.Next).Index), nil
+		next := args[1].(ledger.Next)
+		if next.Stint != nil {
+			w.stints[next.Index] = *next.Stint
+		}
+		return w.collect(next.Index), nil
 	case "LabJudge":
 		if w.call(ctx); w.judgeFailure != "" {
 			w.judgeFailed = true
@@ -206,6 +210,11 @@ func TestABudgetIsPassedByNoMoreThanTheCallsInFlight(t *testing.T) {
 	}
 	outcome, err := w.sweep(schemas.JobLimits{Concurrency: concurrency, BudgetTokens: 500}, nil)
 	w.expectDone(t, outcome, err)
+	for run, stint := range w.stints {
+		if stint.Seconds < float64(w.turns) || stint.Agent.Usage.Calls != w.turns {
+			t.Errorf("run %d lost time or tokens when it was stopped: %+v", run, stint)
+		}
+	}
 }
 
 func TestLimitsChangeWhileASweepRuns(t *testing.T) {

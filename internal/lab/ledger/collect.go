@@ -68,7 +68,8 @@ func (l *Ledger) Collect(ctx context.Context, index int, stint Stint, ended time
 	for i := range output {
 		output[i].Name = path.Join(result.OutputDir, output[i].Name)
 	}
-	if r.Files = w.file("", append(output, files...)).Ref; w.err != nil {
+	r.Files = w.file("", append(output, files...)).Ref
+	if w.err != nil {
 		return w.err
 	}
 	return l.save(ctx, index, r)
@@ -88,7 +89,8 @@ func (l *Ledger) config(p Planned, setup matter.Setup, stint Stint) result.Confi
 	}
 	if settings.Command != "" {
 		c.ShellTimeout = settings.CommandTimeout.Seconds()
-		if c.Sandbox, c.SandboxImage = sandbox.None, nil; setup.Sandbox.Kind == sandbox.Bubblewrap {
+		c.Sandbox, c.SandboxImage = sandbox.None, nil
+		if setup.Sandbox.Kind == sandbox.Bubblewrap {
 			c.Sandbox = "open"
 		}
 		return c

@@ -8,6 +8,7 @@ import (
 
 	"docket/internal/conversation"
 	"docket/internal/fault"
+	"docket/internal/files"
 	"docket/internal/lab/matter"
 	"docket/internal/lab/result"
 	"docket/internal/llm"
@@ -72,7 +73,7 @@ func readUsage(ctx context.Context, m *matter.Matter, agent *schemas.Agent) erro
 		Output  uint32   `json:"output_tokens"`
 		CostUSD *float64 `json:"cost_usd"`
 	}
-	if json.Unmarshal(data, &reported) != nil {
+	if json.Unmarshal([]byte(files.Text(data)), &reported) != nil {
 		agent.Usage = schemas.Usage{Calls: 1, UnpricedCalls: 1} // its cost is unknown, not nothing
 		return err
 	}

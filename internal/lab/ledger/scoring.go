@@ -46,7 +46,8 @@ func (l *Ledger) Score(ctx context.Context, s Scoring, cause string) error {
 		known.explain(cause)
 		model, planned := l.Run.Models[j], l.Planned(s.Run)
 		scores := sheet.Score(model.Name, known.verdicts, planned.RunID, planned.Task.ID, metrics, s.At)
-		if scores.JudgeCost = known.cost(model); known.earlier.Complete() {
+		scores.JudgeCost = known.cost(model)
+		if known.earlier.Complete() {
 			scores = known.earlier
 		}
 		all = append(all, scores)

@@ -9,7 +9,7 @@ import (
 	"docket/schemas"
 )
 
-// runsToTry is on how many runs a judge may give no verdict at all, and on none any, before no more agents are paid for.
+// runsToTry is how many runs a judge that has never given a verdict is asked about before the job stops.
 const runsToTry = 3
 
 // SilentJudges names the judges that the job has asked, and that have never given it a verdict.
@@ -52,7 +52,7 @@ func (l *Ledger) checkSilence(ctx context.Context, latest Record) error {
 			}
 		}
 		if tried >= runsToTry {
-			summary := fmt.Sprintf("the judge %s gave no verdict on any of %d runs, so no more were started", judge, tried)
+			summary := fmt.Sprintf("the judge %s gave no verdict on any of %d runs, so no more were started (the job can go on with another judge)", judge, tried)
 			return &llm.Error{Kind: schemas.FailAccess, Summary: summary, Detail: latest.Error}
 		}
 	}

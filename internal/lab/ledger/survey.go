@@ -60,8 +60,10 @@ func (l *Ledger) Survey(ctx context.Context, size int) (Wave, error) {
 		case r.Output != "":
 			wave.Done += agents
 		}
-		if wave.More = len(indexes) == size; !wave.More {
+		if len(indexes) < size {
 			indexes = append(indexes, i)
+		} else {
+			wave.More = true
 		}
 	}
 	detect := sync.OnceValues(func() (sandbox.Sandbox, error) { return sandbox.Detect(ctx) })

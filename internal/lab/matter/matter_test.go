@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"docket/internal/docx/compose"
+	"docket/internal/fault"
 	"docket/internal/lab/labtest"
 	"docket/internal/lab/result"
 	"docket/internal/llm"
@@ -236,6 +237,14 @@ func TestNoLinkLeavesTheMatter(t *testing.T) {
 	s.call("bash", args{"command": "echo x > output/x; ls output"}, "x")
 	if entries := labtest.Must(os.ReadDir(outside)); len(entries) != 1 {
 		t.Errorf("the folder outside holds %v", entries)
+	}
+}
+
+func TestASandboxThatDoesNotStartIsNotTheAgentsFault(t *testing.T) {
+	m := start(t, sandbox.Sandbox{Kind: sandbox.Bubblewrap}, lease).open()
+	t.Setenv("PATH", t.TempDir())
+	if _, err := bash(t.Context(), m, bashArgs{"true"}); !fault.IsOutage(err) {
+		t.Errorf("got %v", err)
 	}
 }
 

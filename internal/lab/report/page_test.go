@@ -32,6 +32,20 @@ func TestThePageLaysOutADeliverable(t *testing.T) {
 	}
 }
 
+func TestTheChartsSpreadCloseModelsAndKeepTheirLabelsApart(t *testing.T) {
+	r := read(folder(t,
+		run("a/x", "m", 1, "pppppppppp"), run("b/y", "m", 1, "ppppppppff"), run("a/x", "n", 1, "pppppppppf"), run("b/y", "n", 1, "pppppppppf"),
+	)).Report()
+	heat, points := r.heatMap(), r.scatter().Points
+	same(t, "the best and the worst shade", []int{heat.Rows[0].Cells[0].Level, heat.Rows[1].Cells[0].Level}, []int{9, 0})
+	if a, b := points[0], points[1]; a.X != b.X || a.Y != b.Y || a.LabelX == b.LabelX && a.LabelY == b.LabelY {
+		t.Errorf("got %+v", points)
+	}
+	if page := string(labtest.Must(r.Page(t.Context(), "results"))); !strings.Contains(page, `class="heat"`) || !strings.Contains(page, `class="scatter"`) {
+		t.Error("the page lacks a chart")
+	}
+}
+
 func TestEachResultIsShownWithItsCall(t *testing.T) {
 	turns := turnsOf([]result.Entry{
 		{Role: "tool", ToolName: "stray", Result: "0"},

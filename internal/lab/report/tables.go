@@ -16,7 +16,7 @@ type Table struct {
 	Rows  [][]Cell
 	// Long says that the rows grow with the sweep, and that the first few will do.
 	Long bool
-	// Charted says that the page's charts go before this table.
+	// Charted says that the page's charts follow this table.
 	Charted bool
 }
 
@@ -54,10 +54,10 @@ func (r *Report) Tables() []Table {
 	}
 	tables = append(tables, r.comparisonTable(), r.areaTable(), r.repeatTable(), r.spendTable(),
 		r.judgeTable(), r.agreementTable(), r.neverPassTable(), r.faultyTable(), r.unscoredTable())
-	return each(slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 }), Table.withoutUnknownColumns)
+	return slices.DeleteFunc(each(tables, Table.withoutUnknownColumns), func(t Table) bool { return len(t.Head) == 1 })
 }
 
-// withoutUnknownColumns leaves out the columns in which nothing was recorded.
+// withoutUnknownColumns leaves out the columns in which nothing was recorded, which with no rows is all but the first.
 func (t Table) withoutUnknownColumns() Table {
 	t.Head = slices.Clone(t.Head)
 	for column := len(t.Head) - 1; column > 0; column-- {
@@ -118,7 +118,7 @@ func (r *Report) modelTable() Table {
 
 func (r *Report) areaTable() Table {
 	t := Table{
-		Title: "Practice areas", Head: append([]string{"Area", "Tasks"}, tallyHead...),
+		Title: "Practice areas", Charted: true, Head: append([]string{"Area", "Tasks"}, tallyHead...),
 		Note: "All models together. The last column is the share of tasks in which a run passes all, some or none of the criteria.",
 	}
 	for _, a := range r.Areas {
@@ -163,7 +163,7 @@ func (r *Report) repeatTable() Table {
 
 func (r *Report) spendTable() Table {
 	t := Table{
-		Title: "Cost and time", Charted: true, Head: []string{"Model", "Tokens a run", "Cost a run", "Agent cost", "Judge cost", "Median time", "How runs ended"},
+		Title: "Cost and time", Head: []string{"Model", "Tokens a run", "Cost a run", "Agent cost", "Judge cost", "Median time", "How runs ended"},
 		Note: "Ungraded runs count here, since they were paid for.",
 	}
 	if n := r.Spend.EstimatedRuns; n > 0 {

@@ -42,6 +42,9 @@ func Find(root string) ([]string, error) {
 	return dirs, nil
 }
 
+// workspaceDir is where the benchmark's own harness leaves the agent's scratch files.
+const workspaceDir = "workspace"
+
 // signs are what a folder has of a run's.
 type signs struct{ output, config, records, folders bool }
 
@@ -49,7 +52,8 @@ func signsIn(entries []fs.DirEntry) (s signs) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case entry.IsDir():
-			s.folders, s.output = true, s.output || name == OutputDir
+			s.output = s.output || name == OutputDir
+			s.folders = s.folders || name != workspaceDir
 		case name == ConfigFile:
 			s.config = true
 		case name == MetricsFile || name == TranscriptFile || isScores(name):
@@ -61,7 +65,7 @@ func signsIn(entries []fs.DirEntry) (s signs) {
 
 // passesOver reports whether a subfolder holds an agent's files or an archiver's, and no runs.
 func (s signs) passesOver(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == OutputDir || name == "workspace" && (s.output || s.records)
+	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == OutputDir || name == workspaceDir && (s.output || s.config || s.records)
 }
 
 func isScores(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -154,10 +155,25 @@ func ReadJSON(path string, into any) (found bool, err error) {
 // decode passes over a field that another harness gave another type.
 func decode(text string, into any) error {
 	err := json.Unmarshal([]byte(text), into)
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = json.Unmarshal([]byte(withoutNaN(text)), into)
+	}
 	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && typeErr.Field != "" {
 		return nil
 	}
 	return err
+}
+
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+
+// withoutNaN puts null for the numbers that Python writes and JSON does not have.
+func withoutNaN(text string) string {
+	return stringOrNaN.ReplaceAllStringFunc(text, func(token string) string {
+		if token[0] == '"' {
+			return token
+		}
+		return "null"
+	})
 }
 
 // Transcript reads the transcript of the run in dir, which is empty if it has none.

@@ -56,7 +56,7 @@ func TestRunsAreFoundAmongWhatPeopleKeepBesideThem(t *testing.T) {
 		"__MACOSX/a/t/m/1/output/._memo.md": "", "a/t/m/1/._scores.json": "", "notes/config.json": "{}", "notes/more/a.txt": "",
 		"a/t/m/1/config.json": "{}", "a/t/m/1/output/metrics.json": "{}", "a/t/m/1/copy/scores.json": "{}",
 		"a/t/m/2/output/memo.md": "", "a/t/m/2/workspace/output/memo.md": "",
-		"a/t/m/3/config.json": "{}", "a/t/m/4/scores.json": "{}",
+		"a/t/m/3/config.json": "{}", "a/t/m/3/workspace/metrics.json": "{}", "a/t/m/4/scores.json": "{}",
 	})
 	dirs, err := Find(root)
 	var want []string
@@ -71,12 +71,12 @@ func TestRunsAreFoundAmongWhatPeopleKeepBesideThem(t *testing.T) {
 func TestARunIsReadAsOtherHarnessesAndSystemsSaveIt(t *testing.T) {
 	dir := labtest.Tree(t, map[string]string{
 		ConfigFile:        `{"task": "tax\\review", "max_turns": "200"}`,
-		ScoresFile:        `{"judge_model": "j", "criteria_results": [{"id": 7, "verdict": "Pass ", "reasoning": null}]}`,
+		ScoresFile:        `{"judge_model": "j", "score": NaN, "criteria_results": [{"id": 7, "verdict": "Pass ", "reasoning": "a \"NaN"}]}`,
 		"scores_old.json": `{"judge_model": "j", "criteria_results": [{"id": 7, "verdict": "fail"}]}`,
 		TranscriptFile:    `{"role": "assistant", "tool_calls": [{"name": "read", "arguments": {"a": 1}}, {"arguments": "{}"}]}` + "\r\n",
 	})
 	run := Load(dir)
-	if want := []CriterionResult{{ID: "7", Verdict: Pass}}; run.Config.Task != "tax/review" || !slices.Equal(run.Scores[0].CriteriaResults, want) {
+	if want := []CriterionResult{{ID: "7", Verdict: Pass, Reasoning: `a "NaN`}}; run.Config.Task != "tax/review" || !slices.Equal(run.Scores[0].CriteriaResults, want) {
 		t.Errorf("got %+v", run)
 	}
 	if entries, err := Transcript(dir); err != nil || fmt.Sprint(entries[0].ToolCalls) != `[{ read {"a": 1}} {  {}}]` {

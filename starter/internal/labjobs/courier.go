@@ -76,7 +76,7 @@ func (c *Courier) deliver(ctx context.Context, id string, d *Delivery) (*Deliver
 	if delivered, err := store.GetRecord[int](ctx, c.Store, key); err != nil || delivered == job.Attempt {
 		return nil, err
 	}
-	if d == nil || d.job.Output != job.Output || d.job.Input != job.Input {
+	if d == nil || d.job.Output != job.Output || d.job.Input != job.Input || d.job.Attempt != job.Attempt {
 		if d, err = NewDelivery(ctx, c.Store, job); err != nil {
 			return nil, err
 		}

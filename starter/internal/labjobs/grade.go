@@ -67,7 +67,8 @@ func (b *Builder) Grade(ctx context.Context, g Grade) (request jobs.Request, err
 	for _, err := range skipped {
 		b.warn("not graded: %v", err)
 	}
-	if gr.request.Title = gr.input.Graded[0].RunID; len(gr.input.Graded) > 1 {
+	gr.request.Title = gr.input.Graded[0].RunID
+	if len(gr.input.Graded) > 1 {
 		gr.request.Title = fmt.Sprintf("%d runs", len(gr.input.Graded))
 	}
 	return b.withInput(ctx, gr.request, gr.input)
@@ -99,6 +100,7 @@ func runFolders(roots []string, results string) (dirs []string, err error) {
 	return slices.Compact(dirs), nil
 }
 
+// add puts the run in a folder in the input. An input error is a reason to leave out this run alone.
 func (g *grader) add(ctx context.Context, dir string) error {
 	run := result.Load(dir)
 	index, err := g.taskOf(ctx, run)
@@ -110,6 +112,9 @@ func (g *grader) add(ctx context.Context, dir string) error {
 	contents, err := plainFiles(filepath.Join(dir, result.OutputDir))
 	if err != nil {
 		return err
+	}
+	if len(contents) == 0 && slices.ContainsFunc(run.Scores, passedMost) {
+		return fault.Inputf("its %s folder is missing or empty, though its scores show that it had one; grading it would fail every criterion", result.OutputDir)
 	}
 	output, ref, err := g.folder(ctx, contents)
 	if err != nil {
@@ -130,6 +135,9 @@ func (g *grader) add(ctx context.Context, dir string) error {
 	if err := copyRun(dir, target, contents); err != nil {
 		return err
 	}
+	if len(contents) == 0 {
+		g.warn("%s has nothing in its %s folder, so it fails every criterion", dir, result.OutputDir)
+	}
 	if len(earlier) > 0 {
 		if g.input.Origin.Earlier[len(g.input.Graded)], err = g.Store.PutJSON(ctx, earlier); err != nil {
 			return err
@@ -138,6 +146,10 @@ func (g *grader) add(ctx context.Context, dir string) error {
 	g.input.Graded = append(g.input.Graded, work)
 	return nil
 }
+
+// passedMost is true only of work that existed. Other harnesses pass an empty
+// output on the few criteria of the form "does not say".
+func passedMost(s result.Scores) bool { return 2*s.NPassed > len(s.CriteriaResults) }
 
 // taskOf finds a run's task by the id in its files, or else by its path, and returns its index in the input.
 func (g *grader) taskOf(ctx context.Context, run result.Run) (int, error) {

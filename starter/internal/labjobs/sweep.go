@@ -86,7 +86,8 @@ func (b *Builder) sweep(ctx context.Context, kind string, s Sweep, folders []tas
 	if input.Tasks, err = b.upload(ctx, folders); err != nil {
 		return request, err
 	}
-	if request.Title = folders[0].ID; len(folders) > 1 {
+	request.Title = folders[0].ID
+	if len(folders) > 1 {
 		request.Title = fmt.Sprintf("%d tasks in %s", len(folders), filepath.Base(input.Origin.TasksDir))
 	}
 	input.Origin.Hidden = rubricFolders(folders, request.Output)
