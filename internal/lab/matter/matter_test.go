@@ -97,7 +97,7 @@ func TestToolsSeeInsideDocuments(t *testing.T) {
 	s.call("glob", args{"pattern": "*", "path": "/workspace/documents/deal"}, "1 of", "lease.docx")
 
 	var metrics result.Metrics
-	s.open().Count([]llm.Call{{Name: "read", Arguments: `{"file_path": "note.eml"}`}, {Name: "grep"}}, &metrics)
+	s.open().Count([]llm.Call{{Name: "read", Arguments: `{"file_path": "note.eml", "offset": 1.0}`}, {Name: "grep"}}, &metrics)
 	if !slices.Equal(metrics.DocumentsReadList, []string{"note.eml"}) || metrics.DocumentsSkipped != 1 || metrics.GrepSearches != 1 {
 		t.Errorf("got %+v", metrics)
 	}

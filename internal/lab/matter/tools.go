@@ -52,7 +52,9 @@ func (m *Matter) Count(calls []llm.Call, metrics *result.Metrics) {
 	}
 	seen := map[string]bool{}
 	for _, call := range calls {
-		var args readArgs
+		var args struct {
+			FilePath string `json:"file_path"`
+		}
 		if counter := counters[call.Name]; counter != nil {
 			*counter++
 		} else if call.Name == "read" && json.Unmarshal([]byte(call.Arguments), &args) == nil {
