@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -17,22 +18,43 @@ import (
 
 const vetTimeout = 10 * time.Second
 
+// noList are the statuses of a server that has no list of models.
+var noList = []int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}
+
 // scopeWords mark a key that may call a model and yet not list any.
 var scopeWords = regexp.MustCompile(`(?i)scope|permission`)
+
+// Probe checks that each endpoint answers and takes its key, by listing its
+// models, which costs nothing. Not every server has such a list.
+func (c *Client) Probe(ctx context.Context) error {
+	var errs []error
+	for _, endpoint := range c.endpoints {
+		var refused refusal
+		_, err := c.catalog(endpoint, &refused).List(ctx)
+		if err != nil && !slices.Contains(noList, refused.status) {
+			errs = append(errs, explain(endpoint, schemas.Model{}, refused, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// catalog is an endpoint's list of models, whose refusals go to refused.
+func (c *Client) catalog(endpoint Endpoint, refused *refusal) *openai.ModelService {
+	return new(openai.NewModelService(append(c.options(endpoint), option.WithMiddleware(refused.watch))...))
+}
 
 // Vet looks a model up in its endpoint's list, which costs nothing. The error,
 // an *Error, is a fault that every call would meet. A doubt is one that might
 // not matter: servers answer to names that they do not list, and come back up.
 func (c *Client) Vet(ctx context.Context, model schemas.Model) (doubt string, err error) {
-	i := slices.IndexFunc(c.endpoints, func(e Endpoint) bool { return e.URL == model.Endpoint })
-	if i < 0 {
+	endpoint, ok := c.endpointOf(model)
+	if !ok {
 		return "", nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, vetTimeout)
 	defer cancel()
 	var refused refusal
-	endpoint := c.endpoints[i]
-	service := openai.NewModelService(append(c.options(endpoint), option.WithMiddleware(refused.watch))...)
+	service := c.catalog(endpoint, &refused)
 	list, err := service.List(ctx)
 	switch {
 	case refused.status == http.StatusUnauthorized && !scopeWords.Match(refused.body):

@@ -4,14 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
 	"docket/internal/settings"
@@ -95,21 +93,6 @@ func (c *Client) call(ctx context.Context, endpoint Endpoint, model schemas.Mode
 		return Reply{}, ctx.Err()
 	}
 	return Reply{}, explain(endpoint, model, refused, err)
-}
-
-// Probe checks that each endpoint answers and takes its key, by listing its
-// models, which costs nothing. Not every server has such a list.
-func (c *Client) Probe(ctx context.Context) error {
-	var errs []error
-	for _, endpoint := range c.endpoints {
-		var refused refusal
-		service := openai.NewModelService(append(c.options(endpoint), option.WithMiddleware(refused.watch))...)
-		_, err := service.List(ctx)
-		if err != nil && refused.status != http.StatusNotFound && refused.status != http.StatusMethodNotAllowed {
-			errs = append(errs, explain(endpoint, schemas.Model{}, refused, err))
-		}
-	}
-	return errors.Join(errs...)
 }
 
 // options are given whole, so that no key in the environment goes to the wrong endpoint.
