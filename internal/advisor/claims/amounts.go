@@ -26,7 +26,11 @@ var (
 	yearWords  = regexp.MustCompile(`(?i)year|annu|\byr\b|(12|twelve)[ -]?months|jahr|jaar|año|anual|\bano\b|/an\b|par an|anno|год|年`)
 
 	costBefore = regexp.MustCompile(`(?i)\b(costs?|costing|priced?|pay|pays|paying|fee|charges?|bill)\W+((is|of|at|only|just|you|would|will|be|comes|to|` + hedges + `)\W+)*$`)
-	costWords  = regexp.MustCompile(`(?i)\b(cost|pric|pay|cheap|expensive|bill)`)
+	costWords  = regexp.MustCompile(`(?i)\b(cost|pric|pay|cheap|expensive|bill|total(:| is))`)
+	// pricedAt makes a cost of a number that follows a plan, and wholeBefore makes one the whole bill.
+	pricedAt    = regexp.MustCompile(`(?i)\b(at|comes to)[\s*]+$`)
+	wholeBefore = regexp.MustCompile(`(?i)\bthe total( cost| price)? is[\s*]+$`)
+	endAfter    = regexp.MustCompile(`(?i)^` + rate + `\.?\s*$`)
 	// nothingCounted follows a number that has no noun: "60.", "60 for ten", and not "60 channels".
 	nothingCounted = regexp.MustCompile(`(?i)^[\s*]*($|[,;.:)|/]|(an?|per|each|for|in|with|on|if|when|more|less|monthly|yearly|annually)\b)`)
 	hedgeBefore    = regexp.MustCompile(`(?i)(\b(` + hedges + `)|[~≈])[\s*]*$`)
@@ -109,7 +113,7 @@ func (f figure) isMoney() bool {
 	if rateAfter.MatchString(f.after) {
 		return f.owner.direct || costWords.MatchString(f.text)
 	}
-	return costBefore.MatchString(f.before) && nothingCounted.MatchString(f.after)
+	return (costBefore.MatchString(f.before) || f.owner.direct && pricedAt.MatchString(f.before)) && nothingCounted.MatchString(f.after)
 }
 
 // couldBe reports whether the figure is an amount, given the words that it is set in.
@@ -118,6 +122,8 @@ func (f figure) couldBe(a Amount) bool {
 	case !f.Is(a.Value) && (a.Value < leastRounded || !f.Is(math.Round(a.Value)) || !hedgeBefore.MatchString(f.before)):
 		return false
 	case f.currencies != nil && a.Currency != "" && !slices.Contains(f.currencies, a.Currency):
+		return false
+	case a.Part && wholeBefore.MatchString(f.before) && endAfter.MatchString(f.after):
 		return false
 	case a.Twelvefold && !yearWords.MatchString(f.text+" "+f.heading):
 		return false

@@ -11,7 +11,7 @@ var (
 	calledPlan = regexp.MustCompile(`(\pN*\pL[\pL\pN_]+)[` + marks + `]* (?i:plan|tier|edition|package|add-on)\b`)
 	namedPlan  = regexp.MustCompile(`\b(?i:plan|tier)(?: is| called| named)?:? [` + marks + `]*(\p{Lu}[\pL\pN_]+)`)
 	// chosen is a word where the thing to buy would stand.
-	chosen = regexp.MustCompile(`\b(?i:take|choose|buy|pick|recommend|go with|(?:up|down)grade to|switch to|(?:option|choice|cheapest|dearest|subscription|fit) is)(?: the)? [` + marks + `]*(\p{Lu}[\pL\pN_]+)`)
+	chosen = regexp.MustCompile(`\b(?i:take|choose|buy|pick|recommend|go with|go for|(?:up|down)grade to|switch to|(?:option|choice|cheapest|dearest|subscription|fit) is)(?: the)? [` + marks + `]*(\p{Lu}[\pL\pN_]+)`)
 	// camelCase is how pricings write the names of add-ons and features.
 	camelCase   = regexp.MustCompile(`\b[a-z]{2,}(?:[A-Z][a-z0-9]+)+\b`)
 	capitalised = regexp.MustCompile(`\b[A-Z][A-Za-z0-9_]+\b`)

@@ -21,7 +21,7 @@ var (
 	// aside precedes a plan that the sentence is not about, as in "extra seats on TEAM".
 	aside     = regexp.MustCompile(`(?i)\b(for|on|with|in|to|under)( the)?[\s` + marks + `]+$`)
 	listLink  = regexp.MustCompile(`(?i)^[\s,/` + marks + `]*(plan )?((and|or|&)( the)?)?[\s` + marks + `]*$`)
-	contrast  = regexp.MustCompile(`(?i)\b(but|while|whereas|however|although|than|instead|rather|unlike|versus|vs|compared?|against|beats?|over|as|twice|half|double|from)\b|;`)
+	contrast  = regexp.MustCompile(`(?i)\b(but|while|whereas|however|although|than|instead|rather|unlike|versus|vs|compared?|against|beats?|over|as|twice|half|double|from|so)\b|, and\b|;`)
 	freeAfter = regexp.MustCompile(`(?i)^[` + marks + `]*( plan| tier)? (is (completely |entirely |totally )?free( of charge)?|costs nothing)[\s*]*($|[,;.)]|and\b|with\b)`)
 
 	cheapestWords  = `\b(cheapest|least expensive|most affordable|lowest[- ](cost|priced?))\b`
