@@ -82,7 +82,7 @@ async function mark(page, hostile) {
   await press(page, "← All results", "link");
   await see(page.getByRole("group", { name: "Judges" }), "1 of 2 checked");
   await see(page.getByRole("group", { name: "Criteria marked as wrong" }), "C-3");
-  for (const [name, label] of [["report.html", "Download the full report"], ["rewards.jsonl", "Rewards"]]) {
+  for (const [name, label] of [["report.html", "Full report"], ["rewards.jsonl", "Rewards"]]) {
     assert.equal(await save(page, name, () => press(page, label)), name);
   }
   await save(page, "submission.zip", () => press(page, "Submission"));

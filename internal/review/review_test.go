@@ -10,6 +10,7 @@ import (
 	"docket/internal/docx/docxtest"
 	"docket/internal/docx/edit"
 	"docket/internal/docx/model"
+	"docket/internal/docx/opc"
 	"docket/internal/docx/revisions"
 	"docket/internal/fault"
 	"docket/internal/jobstore"
@@ -167,6 +168,35 @@ func TestAFileAloneIsSettledAsInWord(t *testing.T) {
 	}
 	if again, err := desk.Add(ctx, ofJob.File, "", nil); err != nil || again.Decisions["2"] != Rejected {
 		t.Errorf("opening the file again gave %+v, %v", again, err)
+	}
+}
+
+func TestARejectedPictureLeavesTheFile(t *testing.T) {
+	const part = "word/media/plan.png"
+	desk, ctx := deskWithJob(t), t.Context()
+	doc := docxtest.Open(t, docxtest.Body(docxtest.P("")))
+	check(t, doc.Package.Add(part, "image/png", []byte("a site plan")))
+	link, err := doc.Package.Relate(doc.MainPart(), opc.Relationship{Type: doc.RelationshipNamespace() + "/image", Target: part})
+	check(t, err)
+	doc.SetSource(doc.ByID("p1"), `<w:p><w:ins w:id="1" w:author="Us"><w:r><w:pict r:id="`+link+`"/></w:r></w:ins></w:p>`)
+	data, err := doc.Save()
+	check(t, err)
+	file, err := desk.Store.PutFile(ctx, "lease.docx", data)
+	check(t, err)
+	review, err := desk.Add(ctx, file, "", nil)
+	check(t, err)
+	if got, err := desk.Picture(ctx, review.ID, part); err != nil || string(got) != "a site plan" {
+		t.Errorf("the picture is %q, %v", got, err)
+	}
+	if _, err := desk.Picture(ctx, review.ID, "word/media/other.png"); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("a picture that is not there gave %v", err)
+	}
+	for decision, kept := range map[Decision]bool{Accepted: true, Rejected: false} {
+		_, err = desk.Decide(ctx, review.ID, map[string]Decision{"1": decision})
+		check(t, err)
+		if got := copyOf(t, desk, review.ID, false).Package.Has(part); got != kept {
+			t.Errorf("%s: the file has the picture: %v", decision, got)
+		}
 	}
 }
 

@@ -3,7 +3,7 @@
 import { activity } from "../shared/activity.js";
 import { followJob, post, url } from "../shared/api.js";
 import { failure, field, fill, h } from "../shared/dom.js";
-import { capitalised, cost, number, plural, sentence, tokens, worded } from "../shared/format.js";
+import { cost, number, percent, plural, sentence, tokens, worded } from "../shared/format.js";
 import { button, confirmFirst } from "./controls.js";
 import { keepingFocus } from "./focus.js";
 import { go, redraw } from "./screen.js";
@@ -107,7 +107,7 @@ function standing(job, nameOf) {
     ];
   }
   return [
-    progress.phase && h("p", {}, capitalised(progress.phase)),
+    progress.phase && h("p", {}, sentence(progress.phase)),
     progressBar(job),
     progress.retrying && h("p", "notice warn", `Trying again: ${progress.retrying}`),
     job.state === "running" && activity(progress, nameOf),
@@ -116,8 +116,11 @@ function standing(job, nameOf) {
 }
 
 /** @param {Job} job */
-export function progressBar({ progress: { done = 0, total } }) {
-  return !!total && h("div", "progress", h("progress", { max: total, value: done, "aria-label": "Progress" }), h("small", {}, `${number(done)} of ${number(total)}`));
+export function progressBar({ kind, progress: { done = 0, total } }) {
+  if (!total) return false;
+  // A benchmark job counts its runs and their criteria together, which is no count to show.
+  const extent = kind.startsWith("lab") ? percent(Math.floor((100 * done) / total) / 100) : `${number(done)} of ${number(total)}`;
+  return h("div", "progress", h("progress", { max: total, value: done, "aria-label": "Progress" }), h("small", {}, extent));
 }
 
 /**

@@ -29,7 +29,7 @@ export function leaderboard({ description, tasks, left_out: leftOut, entries }) 
       [unseen("Interval"), (entry) => whisker(entry.all_pass_rate, top), "plot spare"],
       ["Criteria passed", (entry) => withInterval(entry.criterion_rate), "numeric"],
       ["Tokens a run", (entry) => compact(entry.spend.tokens_per_run), "numeric spare"],
-      ["Cost a run", ({ spend }) => (spend.cost_per_run_usd === null ? "unknown" : dollars(spend.cost_per_run_usd)), "numeric"],
+      ["Cost a run", ({ spend }) => (spend.cost_per_run_usd === null ? "unknown" : dollars(spend.cost_per_run_usd)), "numeric spare"],
     ]));
 }
 

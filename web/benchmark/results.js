@@ -122,8 +122,8 @@ function judges({ judges, marked_faulty: faulty }) {
 
 /** @param {string} path */
 function exports(path) {
-  return h("div", { class: "row beside", hidden: true },
-    button("Download the full report", () => download(`${path}/report.html`, "report.html")),
-    button("Rewards", () => download(`${path}/export?format=rewards`, "rewards.jsonl")),
-    button("Submission", () => download(`${path}/export?format=submission`, "submission.zip")));
+  return h("div", { class: "row beside", hidden: true }, h("small", {}, "Download"),
+    button("Full report", () => download(`${path}/report.html`, "report.html"), "small"),
+    button("Rewards", () => download(`${path}/export?format=rewards`, "rewards.jsonl"), "small"),
+    button("Submission", () => download(`${path}/export?format=submission`, "submission.zip"), "small"));
 }

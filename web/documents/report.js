@@ -2,13 +2,13 @@
 
 import { button, fold, saveFile } from "../app/controls.js";
 import { fill, h } from "../shared/dom.js";
-import { percent, sentence, worded } from "../shared/format.js";
+import { number, percent, sentence, worded } from "../shared/format.js";
 import { prose } from "../shared/prose.js";
 import { shareBar } from "./acceptance.js";
 
 /** @import { StoredFile } from "../shared/api.js" */
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Conflict, Edit, EditedDocument, Markup, RuleReport } from "./types.js" */
+/** @import { Conflict, Edit, EditedDocument, Markup, RuleReport, Share } from "./types.js" */
 /** @typedef {ReturnType<typeof import("./desk.js").reviewDesk>} Desk */
 
 /** @type {Record<string, [label: string, tone: string]>} */
@@ -38,6 +38,9 @@ export function report(edited, issues, desk) {
   ];
 }
 
+/** @param {Share} share */
+const acceptedOf = ({ accepted, proposed }) => `${number(accepted)} of ${number(proposed)}`;
+
 /** @param {Desk} desk */
 function acceptance({ decisions }) {
   if (decisions.share().proposed === 0) return false;
@@ -45,7 +48,7 @@ function acceptance({ decisions }) {
   decisions.watch(() => {
     const share = decisions.share();
     fill(element,
-      h("div", "row spread", h("h2", {}, "Proposals accepted"), h("span", {}, `${share.accepted} of ${share.proposed} (${percent(share.accepted / share.proposed)})`)),
+      h("div", "row spread", h("h2", {}, "Proposals accepted"), h("span", {}, `${acceptedOf(share)} (${percent(share.accepted / share.proposed)})`)),
       shareBar(share),
       h("small", {}, "Those that you accept stay tracked in the redline, for the other side to see."));
   });
@@ -78,7 +81,7 @@ function ruleItem(rule, desk) {
   const accepted = h("small");
   desk.decisions.watch(() => {
     const share = desk.decisions.share(rule.rule);
-    fill(accepted, share.proposed > 0 && `${share.accepted} of ${share.proposed} accepted`);
+    fill(accepted, share.proposed > 0 && `${acceptedOf(share)} accepted`);
   });
   return h("li", {},
     h("div", "finding", h("h3", {}, rule.title ?? rule.rule), h("span", `badge ${tone}`, label)),

@@ -9,8 +9,7 @@ import { price } from "./results.js";
 /** @import { Point, PricingTable } from "./types.js" */
 /** @typedef {{name: string, points: Point[]}} Series */
 
-const [width, height] = [720, 290];
-const plot = { left: 52, right: width - 20, top: 28, bottom: height - 46 };
+const [widest, height] = [720, 290];
 /** As many as pricing.css has. */
 const colours = 8;
 
@@ -44,6 +43,9 @@ export function amountsUpTo(most) {
 export function costChart(axis, { amounts, currency }, series) {
   const costs = series.flatMap(({ points }) => points.flatMap(({ cost }) => cost ?? []));
   if (costs.length === 0) return empty("No subscription with a stated price reaches these amounts.");
+  // In a narrow window the chart is drawn narrow, since shrinking it would shrink its text.
+  const width = Math.min(widest, innerWidth - 56);
+  const plot = { left: 52, right: width - 20, top: 28, bottom: height - 46 };
   const ticks = roundTicks(Math.max(...costs) || 1);
   const [least, span] = [amounts[0], amounts[amounts.length - 1] - amounts[0] || 1];
   /** @param {number} amount */

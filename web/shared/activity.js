@@ -18,7 +18,7 @@ export function activity({ children = [] }, nameOf = String) {
       h("div", {},
         h("span", "spinner"),
         h("strong", {}, nameOf(name)),
-        h("span", "quiet", progress?.retrying ?? progress?.phase),
+        h("span", "quiet", progress?.retrying ?? progress?.phase?.replaceAll("_", " ")),
         !!progress?.usage.calls && h("small", {}, `${tokens(progress.usage)} tokens`)),
       progress && activity(progress, nameOf))),
     children.length > mostShown && h("li", "quiet", `and ${children.length - mostShown} more`));

@@ -140,6 +140,17 @@ func TestListNumbersFollowRejections(t *testing.T) {
 	}
 }
 
+func TestAnAddedNumberCanBeRejected(t *testing.T) {
+	doc := docxtest.Open(t, docxtest.File{
+		Numbering: docxtest.Clauses,
+		Body:      docxtest.P(docxtest.PPr(`<w:numPr><w:numId w:val="1"/>`+docxtest.Mark("ins", 1, "Ann")+`</w:numPr>`), "Fees"),
+	}.Bytes())
+	set := Set(doc, nil)
+	if got := fmt.Sprint(set.Body[0].Marks, Markers(doc, set.Changes[0].Tracked)); got != "[{1 format}] map[p1:]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestFormattingKnowsWhatItWas(t *testing.T) {
 	const by = `w:author="Ann" w:date="2025-01-01T00:00:00Z"`
 	set := Set(docxtest.Open(t, docxtest.Body(docxtest.P(

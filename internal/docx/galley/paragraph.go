@@ -68,6 +68,10 @@ func (s *setter) paragraph(n model.Node) *Paragraph {
 		ID: s.doc.ID(n), Marker: s.marker(n), Heading: styles.HeadingLevel(p), Layout: s.layout(p),
 		Marks: s.marks(append(p.Marks(), model.ReadRevision(reformatted))),
 	}
+	// A number that was added is a change of formatting: the paragraph was there before.
+	for _, mark := range s.marks(model.Marks(ooxml.Child(p.Properties, "w:numPr"))) {
+		set.Marks = append(set.Marks, Mark{Change: mark.Change, Effect: "format"})
+	}
 	if reformatted != "" {
 		set.LayoutBefore = new(s.layout(&model.Paragraph{Properties: ooxml.Child(reformatted, "w:pPr")}))
 	}
