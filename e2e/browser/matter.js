@@ -53,7 +53,23 @@ async function start(page, site) {
   await see(page, "order.docx");
   assert.equal(await page.getByLabel("Web pages as sources").inputValue(), `${site}/policy`);
   await inspectBothWidths(page, "matter-form");
+  await loseAnUpload(page);
   await press(page, "Start");
+}
+
+/**
+ * Start is pressed while a file is on its way, and the file does not arrive.
+ * @param {Page} page
+ */
+async function loseAnUpload(page) {
+  await page.route("/api/v1/files", async (route) => {
+    await page.locator("button.primary[aria-busy]").waitFor();
+    await route.abort();
+  }, { times: 1 });
+  await drop(page, "Sources", "order.docx");
+  await see(page, "Uploading…");
+  await press(page, "Start");
+  await see(page, "nothing was started");
 }
 
 /** @param {Page} page */

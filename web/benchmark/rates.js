@@ -70,6 +70,7 @@ export function heatMap(showRuns) {
       const title = [`${model}, ${areaName(area)}`, plural(tally.runs, "run"), intervalOf(rate)].filter(Boolean).join(" · ");
       return h("button", { title, "data-place": model, style: { "--depth": String(depth) }, onclick: () => showRuns(model, area) }, rateOf(rate));
     };
+    grid.style.setProperty("--models", String(models.length));
     element.hidden = values.length === 0;
     fill(grid,
       table("Models by area", areas, [

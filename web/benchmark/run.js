@@ -99,10 +99,16 @@ function deliverables({ deliverables, more_files: more }, path) {
   return scroller("Deliverables", h("div", "stack",
     deliverables.map(({ name, text, error }) => [
       h("div", "row spread", h("h3", {}, name), button("Download", () => download(path + url`&file=${name}`, name.split("/").pop() ?? name), "small")),
-      error ? failure(error) : h("div", "deliverable", prose(text)),
+      error ? failure(error) : h("div", "deliverable", prose(name.endsWith(".docx") ? spaced(text) : text)),
     ]),
     more > 0 && h("small", {}, `${plural(more, "more file")} in the run’s folder`)));
 }
+
+/**
+ * A Word file is read with a paragraph on each line, which Markdown would run together.
+ * @param {string} text
+ */
+const spaced = (text) => text.replace(/\n(?!\|)/g, "\n\n");
 
 /** @param {Entry} entry */
 function entryView({ turn, role, text, tool_name: tool, arguments: given, result, result_preview: preview }) {

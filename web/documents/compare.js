@@ -65,10 +65,13 @@ export async function reviewScreen({ id, signal }) {
   const desk = reviewDesk(review, signal);
   const { changes } = review.document;
   /** @param {Change} change */
-  const entry = ({ id, kind, author }) => [
-    h("button", { class: "link words", onclick: () => desk.showChange(id) }, desk.wordsOf(id) || sentence(kind)),
-    h("small", {}, review.summary ? sentence(kind) : `${sentence(kind)} by ${author || "an unknown author"}`),
-  ];
+  function entry({ id, kind, author }) {
+    const words = desk.wordsOf(id);
+    return [
+      h("button", { class: "link words", onclick: () => desk.showChange(id) }, words || sentence(kind)),
+      h("small", {}, [words && sentence(kind), !review.summary && author].filter(Boolean).join(" · ")),
+    ];
+  }
   return desk.frame(
     h("div", "stack",
       review.summary && h("p", "request", review.summary),

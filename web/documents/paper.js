@@ -232,7 +232,7 @@ export class Paper {
 function layOut({ style }, layout, width) {
   const indent = Math.min(Math.max(layout.indent ?? 0, 0), width / 2);
   const firstLine = Math.min(Math.max(layout.first_line ?? 0, -indent), width / 2);
-  style.textAlign = layout.align ?? "";
+  style.textAlign = layout.align === "right" ? "end" : layout.align ?? ""; // Word mirrors it in right-to-left text
   style.paddingInlineStart = indent ? onPaper(indent) : "";
   style.textIndent = firstLine ? onPaper(firstLine) : "";
   style.setProperty("--hanging", firstLine < 0 ? onPaper(-firstLine) : "");

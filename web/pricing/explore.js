@@ -7,7 +7,7 @@ import { plural } from "../shared/format.js";
 import { findingsView } from "./findings.js";
 import { planTable } from "./plans.js";
 import { solverView } from "./solver.js";
-import { vendorsView } from "./vendors.js";
+import { vendorName, vendorsView } from "./vendors.js";
 
 /** @import { StoredFile } from "../shared/api.js" */
 /** @import { Pricing } from "./types.js" */
@@ -28,7 +28,8 @@ export async function exploreScreen({ query, signal }) {
   const pricing = read[index];
   const validation = { Validation: () => findingsView(files[index], signal) };
   const others = files.length > 1 && h("nav", { class: "switch beside", "aria-label": "Pricings" },
-    files.map(({ name }, i) => h("a", { href: `${exploreAddress(files)}&show=${i}`, "aria-current": i === index && "page" }, name)));
+    read.map((each, i) => h("a", { href: `${exploreAddress(files)}&show=${i}`, "aria-current": i === index && "page", title: files[i].name },
+      each instanceof Error ? files[i].name : vendorName(each))));
   if (pricing instanceof Error) return page(files[index].name, null, others, failure(pricing), tabs(validation, query));
 
   const { saasName, version, plans, addOns, features, usageLimits } = pricing.table;

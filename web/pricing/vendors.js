@@ -6,13 +6,16 @@ import { live, numberIn, numberInput } from "./live.js";
 
 /** @import { Curves, Point, Pricing } from "./types.js" */
 
+/** @param {Pricing} pricing */
+export const vendorName = ({ file, table }) => `${table.saasName || file.name} ${table.version}`.trim();
+
 /**
  * Each vendor's cheapest subscription, as seats or a usage limit grow. Vendors
  * name their limits differently, so the user says which ones correspond.
  * @param {Pricing[]} pricings
  */
 export function vendorsView(pricings) {
-  const vendors = pricings.map(({ file, table }) => ({ file, name: `${table.saasName} ${table.version}`.trim(), axis: select(axisOptions(table), "") }));
+  const vendors = pricings.map((pricing) => ({ file: pricing.file, name: vendorName(pricing), axis: select(axisOptions(pricing.table), "") }));
   const [seats, upTo] = [numberInput(1, { step: 1, value: 1 }), numberInput(1, { placeholder: "automatic" })];
   const seatsField = field("Seats", seats);
   const controls = h("div", "axes", vendors.map(({ name, axis }) => field(`${name}, against`, axis)), field("Up to", upTo), seatsField);
