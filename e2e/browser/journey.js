@@ -1,5 +1,6 @@
 // What every browser script shares. A Go test in e2e starts the server and runs the script.
 // With SCREENSHOTS set to a folder, each state that a script inspects is also saved there.
+// PATIENCE is how many milliseconds a step may take, for a script that is being mended.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";

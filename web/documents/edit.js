@@ -31,7 +31,7 @@ export async function editScreen({ id, query, signal, model }) {
   /** @type {[Job, EditInput]} */
   const [job, input] = await Promise.all([get(url`/api/v1/jobs/${id}`, signal), get(url`/api/v1/jobs/${id}/input`, signal)]);
   const title = input.documents?.map(({ name }) => name).join(", ") ?? (input.continue ? "Follow-up" : "New draft");
-  if (!job.result || !hasEnded(job)) return page(title, input.request ?? input.playbook?.name, jobPanel(job, signal, (name) => agentName(name, input)));
+  if (!job.result || !hasEnded(job)) return page(title, input.request ?? input.playbook?.name, jobPanel(job, signal, agentNames(input)));
 
   /** @type {EditResult} */
   const result = await get(url`/api/v1/jobs/${id}/result`, signal);
@@ -55,13 +55,19 @@ export async function editScreen({ id, query, signal, model }) {
 }
 
 /**
- * @param {string} name Such as "document-2", "rule-3" or "task-1.2".
+ * A job's progress has only such names as "document-2", "rule-3" and "task-1.2".
  * @param {EditInput} input
+ * @returns {(name: string) => string}
  */
-function agentName(name, { documents, playbook }) {
-  const [, kind, place] = /^(\w+)-(?:\d+\.)?(\d+)$/.exec(name) ?? [];
-  const rule = playbook?.rules[Number(place) - 1];
-  return { document: documents?.[Number(place) - 1]?.name, rule: rule?.title ?? rule?.id, task: `Sub-agent ${place}` }[kind] ?? name;
+function agentNames({ documents, playbook }) {
+  /** @type {string[]} In the order in which they were first seen. */
+  const tasks = [];
+  return (name) => {
+    const [kind, place] = name.split("-");
+    if (kind === "task") return `Sub-agent ${tasks.indexOf(name) + 1 || tasks.push(name)}`;
+    const rule = playbook?.rules[Number(place) - 1];
+    return { document: documents?.[Number(place) - 1]?.name, rule: rule?.title ?? rule?.id }[kind] ?? name;
+  };
 }
 
 /**

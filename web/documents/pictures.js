@@ -13,7 +13,7 @@ const twipsPerEm = 240;
 export const onPaper = (twips) => `calc(${twips / twipsPerEm} * var(--em))`;
 
 /**
- * Draws a review's pictures, each when the reader nears it. Its label stays if it cannot be drawn.
+ * Draws a review's pictures, each when the reader nears it. A browser cannot draw every kind: not EMF, for one.
  * @param {string} review
  * @param {AbortSignal} signal
  * @returns {(picture: Picture, label: string) => HTMLElement}
@@ -41,7 +41,7 @@ export function picturesOf(review, signal) {
     const near = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       near.disconnect();
-      load(frame, picture).catch(() => frame.setAttribute("title", "This picture cannot be drawn here. The downloads have it."));
+      load(frame, picture).catch(() => frame.replaceChildren("A picture that shows only in Word"));
     }, { rootMargin: "600px" });
     near.observe(frame);
     return frame;

@@ -166,7 +166,7 @@ func TestFormattingKnowsWhatItWas(t *testing.T) {
 func TestOnlyPicturesInTheFileAreDrawn(t *testing.T) {
 	doc := docxtest.Open(t, docxtest.Body(docxtest.P("")))
 	var drawings string
-	for _, link := range []opc.Relationship{{Target: "word/media/seal.PNG"}, {Target: "word/media/chart.emf"}, {Target: "https://example.com/a.png", External: true}} {
+	for _, link := range []opc.Relationship{{Target: "word/media/seal.tmp"}, {Target: "https://example.com/a.png", External: true}} {
 		link.Type = doc.RelationshipNamespace() + "/image"
 		id, err := doc.Package.Relate(doc.MainPart(), link)
 		if err != nil {
@@ -177,7 +177,7 @@ func TestOnlyPicturesInTheFileAreDrawn(t *testing.T) {
 	doc.SetSource(doc.ByID("p1"), "<w:p>"+drawings+"</w:p>")
 	got, _ := json.Marshal(Set(doc, nil).Body[0].Spans)
 	const label = `{"text":"[image]","look":"object"`
-	if want := `[` + label + `,"picture":{"part":"word/media/seal.PNG","width":1440,"height":720,"description":"Our seal"}},` + label + `},` + label + `}]`; string(got) != want {
+	if want := `[` + label + `,"picture":{"part":"word/media/seal.tmp","width":1440,"height":720,"description":"Our seal"}},` + label + `}]`; string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -2,8 +2,6 @@ package galley
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,7 +9,7 @@ import (
 	"docket/internal/docx/ooxml"
 )
 
-// Picture is an image in the file, of a kind that browsers draw.
+// Picture is an image in the file. Its name says little of its kind: Word saves a pasted PNG as .tmp.
 type Picture struct {
 	// Part names it in the package.
 	Part string `json:"part"`
@@ -23,9 +21,7 @@ type Picture struct {
 
 const emusPerTwip = 635
 
-var drawable = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"}
-
-// picture is nil for a piece that is not exactly one such image. An image that
+// picture is nil for a piece that is not exactly one image. An image that
 // is only linked is never fetched, since that would tell its host who reads the file.
 func (s *setter) picture(piece model.Piece, paragraph model.Node) *Picture {
 	id := cmp.Or(ooxml.Attr(ooxml.Find(piece.XML, "a:blip"), "r:embed"), ooxml.Attr(ooxml.Find(piece.XML, "v:imagedata"), "r:id"))
@@ -34,7 +30,7 @@ func (s *setter) picture(piece model.Piece, paragraph model.Node) *Picture {
 	}
 	links, _ := s.doc.Package.Relationships(s.doc.StoryOf(paragraph).Part) // opening the document has read them
 	for _, link := range links {
-		if link.ID != id || link.External || !slices.Contains(drawable, strings.ToLower(path.Ext(link.Target))) {
+		if link.ID != id || link.External {
 			continue
 		}
 		twips := func(name string) int {
