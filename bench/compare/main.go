@@ -1,8 +1,10 @@
 // Command compare measures comparison and merging on the corpus's longest
-// contract: beside Docxodus, and as the document grows.
+// contract: beside Docxodus, and as the document grows. Its flags instead check
+// the redlines of the corpus's pairs, or count the slips that the check catches.
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -76,12 +78,11 @@ func revised(file []byte, replacements []edittest.Replacement) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var steps []edit.Step
 	for _, r := range replacements {
-		steps = append(steps, r.Step())
-	}
-	if err := apply(session, steps); err != nil {
-		return nil, err
+		step := r.Step()
+		if _, err := edit.Tools.Call(context.Background(), session, step.Tool, step.Arguments); err != nil {
+			return nil, err
+		}
 	}
 	return session.Clean()
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"embed"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"docket/internal/docx/edit"
 	"docket/internal/docx/model"
 	"docket/internal/docx/revisions"
 	"docket/internal/testenv"
@@ -23,15 +21,6 @@ import (
 var scripts embed.FS
 
 var tools = filepath.Join(testenv.Root(), ".tools", "docxodus")
-
-func apply(session *edit.Session, steps []edit.Step) error {
-	for _, step := range steps {
-		if _, err := edit.Tools.Call(context.Background(), session, step.Tool, step.Arguments); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func compareFiles(beforePath, afterPath, out string) error {
 	before, beforeErr := os.ReadFile(beforePath)

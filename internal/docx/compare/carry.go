@@ -19,8 +19,11 @@ var styleReferences = set("w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link 
 func (v *version) definitions(xml string) string { return ooxml.Rewrite(xml, v.definition) }
 
 func (v *version) definition(name, tag string) string {
+	if side := leftOrRight(tag); side != "" && !v.result.Strict() {
+		tag = ooxml.SetAttr(tag, "w:val", side)
+	}
 	if v.Strict() && !v.result.Strict() {
-		tag = transitional(name, tag)
+		tag = inTwips(tag)
 	}
 	id := ooxml.Attr(tag, "w:val")
 	now := id
@@ -40,13 +43,19 @@ var (
 	sides  = map[string]string{"start": "left", "end": "right"}
 )
 
-// transitional is a tag from a Strict file as other files have it, with lengths in twentieths of a point.
-func transitional(name, tag string) string {
+// leftOrRight is the usual name of an alignment that Strict files and LibreOffice
+// call start or end, and "" for any other tag.
+func leftOrRight(tag string) string {
+	if !strings.HasPrefix(tag, "<w:jc ") && !strings.HasPrefix(tag, "<w:lvlJc ") {
+		return ""
+	}
+	return sides[ooxml.Attr(tag, "w:val")]
+}
+
+// inTwips is a tag from a Strict file with its lengths as other files have them.
+func inTwips(tag string) string {
 	for attribute, value := range ooxml.Attrs(tag) {
-		switch {
-		case name == "w:lvlJc" && sides[value] != "":
-			tag = ooxml.SetAttr(tag, attribute, sides[value])
-		case strings.HasPrefix(attribute, "w:") && attribute != "w:val" && length.MatchString(value):
+		if strings.HasPrefix(attribute, "w:") && attribute != "w:val" && length.MatchString(value) {
 			tag = ooxml.SetAttr(tag, attribute, strconv.Itoa(ooxml.Twips(value)))
 		}
 	}

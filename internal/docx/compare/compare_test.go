@@ -96,6 +96,8 @@ func TestCompareReadsWell(t *testing.T) {
 		{"a rewritten sentence", text("Term. Either party may end the contract on notice to the other in writing."),
 			text("Term. Only Customer can renew the order by a letter to its vendor in London."),
 			"Term. [-Either party may end the contract on notice to the other in writing][+Only Customer can renew the order by a letter to its vendor in London].¶"},
+		{"a definition is known by its term", text("A\n“Fees” means all sums owed under each order.\n" + law + "\nB"), text("A\n“Fees” means £500.\nB"),
+			"A¶“Fees” means [-all sums owed under each order][+£500].¶[-" + law + "¶]B¶"},
 		{"a split is one mark", text(fees + " " + law), text(fees + "\n" + law), fees + "[- ][+¶]" + law + "¶"},
 		{"a join is one mark", text("A\n" + fees + "\n" + law), text("A\n" + fees + law), "A¶" + fees + "[-¶]" + law + "¶"},
 		{"a deleted paragraph takes its mark", text("A\n" + fees + "\nB"), text("A\nB"), "A¶[-" + fees + "¶]B¶"},

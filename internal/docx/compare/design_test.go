@@ -91,10 +91,11 @@ func TestIgnoreFormatting(t *testing.T) {
 }
 
 func TestHowAProgramSavesIsNoChange(t *testing.T) {
-	saved := func(merge, code string) []byte {
-		return Body(strings.Replace(Table(row("A")), "</w:tcPr>", merge+"</w:tcPr>", 1), P(Field(code, "2.1")))
+	saved := func(merge, side, code string) []byte {
+		return Body(strings.Replace(Table(row("A")), "</w:tcPr>", merge+"</w:tcPr>", 1), P(PPr(`<w:jc w:val="`+side+`"/>`), Field(code, "2.1")))
 	}
-	before, after := saved("<w:vMerge/>", `REF a \r \* MERGEFORMAT`), saved(`<w:gridSpan w:val="1"/><w:vMerge w:val="continue"/>`, `REF a \r`)
+	before := saved("<w:vMerge/>", "end", `REF a \r \* MERGEFORMAT`)
+	after := saved(`<w:gridSpan w:val="1"/><w:vMerge w:val="continue"/>`, "right", `REF a \r`)
 	if changes := compared(t, before, after, options).Changes; len(changes) > 0 {
 		t.Errorf("got %+v", changes)
 	}

@@ -142,6 +142,8 @@ func (l *line) linkKey(i int) string {
 	return ""
 }
 
+var fieldDepth = map[string]int{"begin": 1, "end": -1}
+
 // objectEnd is the piece after the object that starts at i. A field is one
 // object, so that its characters are always inserted and deleted together.
 func (l *line) objectEnd(i int) int {
@@ -155,7 +157,7 @@ func (l *line) objectEnd(i int) int {
 	if l.pieces[i].FieldCharacter() == "begin" {
 		for j, depth := i, 0; l.pieces[j].Name != mark || l.length(j) == 0; j++ {
 			if l.length(j) > 0 {
-				depth += map[string]int{"begin": 1, "end": -1}[l.pieces[j].FieldCharacter()]
+				depth += fieldDepth[l.pieces[j].FieldCharacter()]
 			}
 			if depth == 0 {
 				return j + 1

@@ -122,11 +122,28 @@ func score(a, b *block) float64 {
 	if likeness := 2 * common / max(1, few+many); likeness >= alike {
 		return likeness
 	}
+	if term := definedTerm(a.text); term != "" && term == definedTerm(b.text) {
+		return alike
+	}
 	// One may have been added to, or split.
 	if common >= 3 && common >= 0.9*few && (strings.HasPrefix(b.text, opening(a.text)) || strings.HasPrefix(a.text, opening(b.text))) {
 		return alike
 	}
 	return 0
+}
+
+// definedTerm is the quoted words that a definition starts with, or "". Two
+// definitions of one term are one rewritten, however little else they share.
+func definedTerm(text string) string {
+	const longest = 60
+	for _, quotes := range [][2]string{{"“", "”"}, {`"`, `"`}} {
+		if rest, ok := strings.CutPrefix(text, quotes[0]); ok {
+			if term, _, closed := strings.Cut(rest[:min(len(rest), longest)], quotes[1]); closed {
+				return term
+			}
+		}
+	}
+	return ""
 }
 
 func opening(text string) string { return text[:min(len(text), 12)] }

@@ -77,6 +77,8 @@ func (r *reading) attributes(tag, part string, isBox bool) string {
 			value = r.targetDigest(r.linksOf(part)[value], 0)
 		case name == "w:val" && value == "continue" && strings.HasSuffix(ooxml.Name(tag), "Merge"): // which is the default
 			continue
+		case name == "w:val" && leftOrRight(tag) != "":
+			value = leftOrRight(tag)
 		case name == "w:val" && switches[ooxml.Name(tag)]:
 			if ooxml.On(tag) {
 				continue

@@ -11,6 +11,7 @@ import (
 
 	"docket/internal/docx/docxtest"
 	"docket/internal/docx/model"
+	"docket/internal/docx/opc"
 	"docket/internal/fault"
 )
 
@@ -135,7 +136,12 @@ func TestTemplate(t *testing.T) {
 		Body:     docxtest.Clause(0, "Another client's secret"),
 		Comments: `<w:comment w:id="1" w:author="A">` + docxtest.P("secret too") + `</w:comment>`,
 	}
-	file := compose(t, "# Scope\n\n1. One", Options{Template: template.Bytes()})
+	pictured := docxtest.Open(t, template.Bytes())
+	pictured.Package.Set("docProps/thumbnail.jpeg", []byte("a secret first page"))
+	if _, err := pictured.Package.Relate("", opc.Relationship{Type: "urn:metadata/thumbnail", Target: "docProps/thumbnail.jpeg"}); err != nil {
+		t.Fatal(err)
+	}
+	file := compose(t, "# Scope\n\n1. One", Options{Template: docxtest.Save(t, pictured)})
 	if got, want := outline(t, file), "berschrift1||Scope\nListParagraph|1.|One\n||Firm LLP\n"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

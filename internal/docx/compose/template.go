@@ -62,11 +62,10 @@ func (w *writer) load(template []byte) (err error) {
 	if w.main, err = w.pkg.Related("", "officeDocument"); err != nil {
 		return err
 	}
-	macros, err := w.pkg.Related(w.main, "vbaProject")
-	if macros != "" {
-		err = w.pkg.Remove(macros) // a .docx may not have them
-	}
-	return err
+	w.dropParts(w.main, "vbaProject") // a .docx may not have macros
+	// These picture, summarise and sign the template's own text.
+	w.dropParts("", "thumbnail", "extended-properties", "origin")
+	return w.err
 }
 
 // cutBody returns what a template's body has before and after {{body}}, or else
@@ -104,15 +103,20 @@ func lastSection(body string) string {
 	return "<w:sectPr>" + strings.Join(references, "") + rest + "</w:sectPr>"
 }
 
-// dropText removes the comments and notes on a template's text, which may be
-// those of another client's matter.
-func (w *writer) dropText() {
-	for _, kind := range []string{"comments", "commentsExtended", "commentsIds", "commentsExtensible", "people", "glossaryDocument"} {
-		name, err := w.pkg.Related(w.main, kind)
+// dropParts removes the parts of some kinds that a part links to.
+func (w *writer) dropParts(source string, kinds ...string) {
+	for _, kind := range kinds {
+		name, err := w.pkg.Related(source, kind)
 		if w.check(err); name != "" {
 			w.check(w.pkg.Remove(name))
 		}
 	}
+}
+
+// dropText removes the comments and notes on a template's text, which may be
+// those of another client's matter.
+func (w *writer) dropText() {
+	w.dropParts(w.main, "comments", "commentsExtended", "commentsIds", "commentsExtensible", "people", "glossaryDocument")
 	for _, kind := range []string{"footnotes", "endnotes"} {
 		notes := w.existing(kind)
 		if notes == "" {
