@@ -17,10 +17,17 @@ import (
 // maxForwards is how deep emails attached to emails are followed.
 const maxForwards = 8
 
+func (o *Options) enterEmail() error {
+	if o.depth++; o.depth > maxForwards {
+		return fmt.Errorf("it is attached within more than %d other emails", maxForwards)
+	}
+	return nil
+}
+
 // email gives the headers and the body, then each attachment under its name.
 func (b *builder) email(ctx context.Context, data []byte, opts Options) error {
-	if opts.depth++; opts.depth > maxForwards {
-		return fmt.Errorf("it is attached within more than %d other emails", maxForwards)
+	if err := opts.enterEmail(); err != nil {
+		return err
 	}
 	if bytes.HasPrefix(data, []byte("\xef\xbb\xbf")) || bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0 {
 		data = []byte(files.Text(data)) // saved again by an editor
@@ -30,11 +37,7 @@ func (b *builder) email(ctx context.Context, data []byte, opts Options) error {
 	if err != nil {
 		return fmt.Errorf("reading the email: %w", err)
 	}
-	text, err := emailBody(ctx, message)
-	if err != nil {
-		return err
-	}
-	if err := b.add("", text); err != nil {
+	if err := b.emailText(ctx, message.GetHeader, files.Text([]byte(message.Text)), files.Text([]byte(message.HTML))); err != nil {
 		return err
 	}
 	for _, problem := range message.Errors {
@@ -50,24 +53,22 @@ func (b *builder) email(ctx context.Context, data []byte, opts Options) error {
 	return nil
 }
 
-func emailBody(ctx context.Context, message *enmime.Envelope) (string, error) {
+// emailText adds the headers, then the plain body, or the HTML one if there is no other.
+func (b *builder) emailText(ctx context.Context, header func(name string) string, body, page string) (err error) {
 	var text strings.Builder
-	for _, header := range []string{"From", "To", "Cc", "Bcc", "Date", "Subject"} {
-		if value := message.GetHeader(header); value != "" {
-			fmt.Fprintf(&text, "%s: %s\n", header, files.Text([]byte(value)))
+	for _, name := range []string{"From", "To", "Cc", "Bcc", "Date", "Subject"} {
+		if value := header(name); value != "" {
+			fmt.Fprintf(&text, "%s: %s\n", name, files.Text([]byte(value)))
 		}
 	}
-	body := files.Text([]byte(message.Text))
 	if strings.TrimSpace(body) == "" {
-		var err error
-		if body, err = htmlText(ctx, files.Text([]byte(message.HTML))); err != nil {
-			return "", err
+		if body, err = htmlText(ctx, page); err != nil {
+			return err
 		}
 	}
-	return text.String() + "\n" + body, nil
+	return b.add("", text.String()+"\n"+body)
 }
 
-// attachment adds an attached file's text, or a note on why it has none.
 func (b *builder) attachment(ctx context.Context, part *enmime.Part, opts Options) error {
 	name := part.FileName
 	if part.ContentType == "message/rfc822" {
@@ -77,6 +78,11 @@ func (b *builder) attachment(ctx context.Context, part *enmime.Part, opts Option
 	}
 	name = cmp.Or(name, "unnamed")
 	doc, err := File(ctx, name, part.Content, opts)
+	return b.attach(name, doc, err)
+}
+
+// attach adds an attached file's text, or a note on why it could not be read.
+func (b *builder) attach(name string, doc *Document, err error) error {
 	if fault.IsInput(err) {
 		b.notef("attachment %v", err)
 		return nil

@@ -19,7 +19,7 @@ import (
 var maxText = settings.Size("DOCKET_MAX_EXTRACTED_SIZE", 50*settings.MB)
 
 // errUnsupported is wrapped by the error for a kind of file that has no reader.
-var errUnsupported = errors.New("this kind of file cannot be read; save it as docx, pdf, xlsx, pptx, eml, rtf, html, csv, md or txt")
+var errUnsupported = errors.New("this kind of file cannot be read; save it as docx, pdf, xlsx, pptx, eml, msg, rtf, html, csv, md or txt")
 
 // Options say how to read a file.
 type Options struct {
@@ -32,7 +32,7 @@ type Options struct {
 
 // Document is the text of one file.
 type Document struct {
-	// Format is docx, pdf, xlsx, pptx, eml, rtf, html or text.
+	// Format is docx, pdf, xlsx, pptx, eml, msg, rtf, html or text.
 	Format   string    `json:"format"`
 	Sections []Section `json:"sections"`
 	// Notes say what could not be read, such as scanned pages.
@@ -92,7 +92,7 @@ func (b *builder) notef(format string, args ...any) {
 
 var formats = map[string]string{
 	".docx": "docx", ".docm": "docx", ".dotx": "docx", ".pdf": "pdf",
-	".xlsx": "xlsx", ".xlsm": "xlsx", ".pptx": "pptx", ".eml": "eml", ".rtf": "rtf",
+	".xlsx": "xlsx", ".xlsm": "xlsx", ".pptx": "pptx", ".eml": "eml", ".msg": "msg", ".rtf": "rtf",
 	".html": "html", ".htm": "html", ".xhtml": "html",
 	".csv": "text", ".tsv": "text", ".md": "text", ".markdown": "text", ".txt": "text",
 	".json": "text", ".yaml": "text", ".yml": "text",
@@ -100,14 +100,20 @@ var formats = map[string]string{
 
 // Supported reports whether a file's name says that it is a document. File
 // also reads plain text under any other name.
-func Supported(name string) bool { return formats[strings.ToLower(path.Ext(name))] != "" }
+func Supported(name string) bool { return formatOf(name) != "" }
+
+func formatOf(name string) string { return formats[strings.ToLower(path.Ext(name))] }
 
 // File extracts the text of a file. What the bytes are counts for more than
 // what the name says. An error that is the file's fault is an input error, and
 // starts with the name.
 func File(ctx context.Context, name string, data []byte, opts Options) (*Document, error) {
+	return build(ctx, name, func(b *builder) error { return b.read(ctx, name, data, opts) })
+}
+
+func build(ctx context.Context, name string, read func(*builder) error) (*Document, error) {
 	b := new(builder)
-	err := b.read(ctx, name, data, opts)
+	err := read(b)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -146,6 +152,8 @@ func (b *builder) read(ctx context.Context, name string, data []byte, opts Optio
 		return b.slides(data)
 	case "eml":
 		return b.email(ctx, data, opts)
+	case "msg":
+		return b.outlook(ctx, name, data, opts)
 	case "rtf":
 		return b.rtf(data)
 	case "html":
@@ -168,7 +176,7 @@ func (b *builder) plainText(name string, data []byte) error {
 }
 
 func detect(name string, data []byte) (string, error) {
-	named := formats[strings.ToLower(path.Ext(name))]
+	named := formatOf(name)
 	head := data[:min(len(data), 1024)]
 	switch {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
@@ -178,10 +186,10 @@ func detect(name string, data []byte) (string, error) {
 	case bytes.HasPrefix(head, []byte(`{\rtf`)):
 		return "rtf", nil
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
-		return "", fmt.Errorf("it has a password, or is in an old Office format (doc, xls, ppt, msg): %w", errUnsupported)
+		return "msg", nil // the only kind of compound file that is read
 	}
 	switch named {
-	case "docx", "pdf", "xlsx", "pptx", "rtf":
+	case "docx", "pdf", "xlsx", "pptx", "msg", "rtf":
 		if len(data) == 0 {
 			return "", errors.New("the file is empty")
 		}
