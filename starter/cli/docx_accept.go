@@ -32,6 +32,10 @@ func docxDecideCommand(decision revisions.Decision) *cobra.Command {
 		Long:  verb + "s tracked changes, and leaves any others pending. \"docket docx read FILE --view markup\" shows their ids and authors.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// A script's unset variable must not come to mean every change.
+			if cmd.Flags().Changed("author") && author == "" || cmd.Flags().Changed("change") && len(ids) == 0 {
+				return fault.Inputf("--author or --change is empty; give it a value, or leave it out to %s every change", name)
+			}
 			if err := files.RefuseOverwrite(output, args[0]); err != nil {
 				return err
 			}

@@ -77,6 +77,8 @@ func TestDocxFailuresWriteNothing(t *testing.T) {
 		{2, "contract.docx", []string{"apply", r.contract, refused, "-o", r.contract}},
 		{2, "no pending change \"7\"", []string{"accept", r.contract, "-o", r.out, "--change", "7"}},
 		{2, `the authors are ["Ann"]`, []string{"reject", r.contract, "-o", r.out, "--author", "Bob"}},
+		{2, "--change is empty", []string{"accept", r.contract, "-o", r.out, "--change", ""}},
+		{2, "--change is empty", []string{"reject", r.contract, "-o", r.out, "--author", ""}},
 		{2, "the views are", []string{"read", r.contract, "--view", "final"}},
 	} {
 		_, stderr, status := run(t, append([]string{"docx"}, c.args...)...)

@@ -48,6 +48,7 @@ func survives(t *testing.T, marked []byte, seed uint64) {
 	for _, call := range [][2]string{
 		{"read", ""}, {"read", `{"outline": true}`}, {"list_changes", ""}, {"get_diff", ""},
 		{"reply_to_comment", `{"id": 5, "text": "x"}`}, {"reject_changes", `{"author": "Ann"}`},
+		{"insert_paragraphs", `{"after": "footer", "paragraphs": ["1. New"]}`}, {"renumber", ""},
 	} {
 		_, _ = j.try(call[0], call[1]) // a refusal is in order
 	}
@@ -72,4 +73,9 @@ func TestSenselessFilesAreSurvived(t *testing.T) {
 	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { survives(t, marked, seed) })
 	}
+}
+
+func FuzzSenselessFiles(f *testing.F) {
+	f.Add(uint64(1000))
+	f.Fuzz(func(t *testing.T, seed uint64) { survives(t, markedUp(t), seed) })
 }

@@ -88,51 +88,6 @@ func (c *call) explain(e *schemas.Edit) {
 	}
 }
 
-// summary is a paragraph's text without and with the session's changes.
-type summary struct {
-	before, after string
-	hunks         []hunk
-}
-
-// hunk is a stretch of changes with no unchanged text in it.
-type hunk struct {
-	from, newFrom int // in bytes of before and after
-	old, new      string
-	ids           []string
-	objects       []string // what it does that its text does not show
-}
-
-func summarize(p *model.Paragraph, owns revisions.Selector) summary {
-	var sum summary
-	open := false
-	for _, piece := range p.Pieces {
-		insertion, deletion := piece.Insertion(), piece.Deletion()
-		old, new := piece.Text, piece.Current()
-		if owns(insertion) || deletion != nil && !owns(deletion) {
-			old = ""
-		}
-		if owns(insertion) || owns(deletion) {
-			if !open {
-				sum.hunks, open = append(sum.hunks, hunk{from: len(sum.before), newFrom: len(sum.after)}), true
-			}
-			h := &sum.hunks[len(sum.hunks)-1]
-			h.old, h.new = h.old+old, h.new+new
-			if object := describeObject(piece); object != "" && owns(insertion) != owns(deletion) {
-				h.objects = append(h.objects, map[bool]string{true: "adds ", false: "removes "}[owns(insertion)]+object)
-			}
-			for _, r := range []*model.Revision{insertion, deletion} {
-				if owns(r) && !slices.Contains(h.ids, r.ID) {
-					h.ids = append(h.ids, r.ID)
-				}
-			}
-		} else if new != "" {
-			open = false
-		}
-		sum.before, sum.after = sum.before+old, sum.after+new
-	}
-	return sum
-}
-
 // generator turns the session's revisions into edits.
 type generator struct {
 	*Session
@@ -212,7 +167,10 @@ func (g *generator) block(n model.Node) {
 		defer func() { g.index = index }() // its text boxes do not count
 	case name == "w:tr" && g.whole == nil && g.changed[doc.Child(n, "w:trPr")]:
 		for _, mark := range g.own(doc.Properties(n)) {
-			kind := map[bool]schemas.EditKind{true: schemas.EditInsertRow, false: schemas.EditDeleteRow}[mark.Adds()]
+			kind := schemas.EditDeleteRow
+			if mark.Adds() {
+				kind = schemas.EditInsertRow
+			}
 			g.whole = g.edit(g.callOf(mark.ID), g.firstParagraph(n), kind)
 		}
 		defer func() { g.whole = nil }()

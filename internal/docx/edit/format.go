@@ -73,8 +73,10 @@ func (f Format) apply(styles *model.Styles, paragraphStyle, properties string) s
 			switch {
 			case styled == *wanted:
 				properties = ooxml.Without(properties, name)
+			case name == "w:u" && *wanted:
+				set(name, "w:val", "single")
 			case name == "w:u":
-				set(name, "w:val", map[bool]string{true: "single", false: "none"}[*wanted])
+				set(name, "w:val", "none")
 			case *wanted:
 				set(name)
 			default:
@@ -282,8 +284,12 @@ func (s *Session) layout(args formatParagraphsArgs, properties string) string {
 		set("w:spacing", "w:line", scaled(*args.LineSpacing, 240), "w:lineRule", "auto")
 	}
 	toggle := func(name string, wanted *bool) {
-		if wanted != nil && ooxml.On(s.doc.Styles().ParagraphProperty(&model.Paragraph{Properties: properties}, name)) != *wanted {
-			set(name, "w:val", map[bool]string{false: "0"}[*wanted])
+		switch {
+		case wanted == nil || ooxml.On(s.doc.Styles().ParagraphProperty(&model.Paragraph{Properties: properties}, name)) == *wanted:
+		case *wanted:
+			set(name, "w:val", "")
+		default:
+			set(name, "w:val", "0")
 		}
 	}
 	toggle("w:keepNext", args.KeepWithNext)

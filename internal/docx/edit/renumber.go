@@ -35,10 +35,10 @@ func (s *Session) renumber(Note) (string, error) {
 		if inContents(doc, n) || doc.StoryOf(n).Kind != model.Body {
 			continue
 		}
-		is := label(doc, n)
-		if wanted := typed.next(s.countedAs(n)); wanted != is && wanted != "" {
-			at := typedLabelAt(doc.Text(n))
-			s.retype(hit{n, match.Range{From: at, To: at + len(is)}}, wanted)
+		c, at := s.countedAs(n), typedLabelAt(doc.Text(n))
+		h := hit{n, match.Range{From: at, To: at + len(c.is)}}
+		if wanted := typed.next(c); wanted != c.is && wanted != "" && !s.shownByField(h) {
+			s.retype(h, wanted)
 			clauses = append(clauses, n)
 		}
 	}

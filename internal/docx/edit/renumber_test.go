@@ -72,3 +72,18 @@ func TestNeighboursWithTypedNumbers(t *testing.T) {
 	has(t, j.do("insert_cross_reference", `{"find": "[X]", "target": "P1|"}`), "plain text")
 	j.reads("4.4\tFees\n", "Tax\n", "See 4.4.")
 }
+
+func TestRenumberingPassesOverOtherLists(t *testing.T) {
+	j := start(t, typedContract("1. Term|2. Fees|3. Tax|1. VAT|2. Duty|4. Law|Item|5. End"))
+	j.do("insert_paragraphs", `{"after": "p1", "paragraphs": ["2. Scope"]}`)
+	j.do("edit_list", `{"paragraphs": ["p7"], "action": "numbers"}`)
+	j.do("renumber", "")
+	j.reads("1. Term", "2. Scope", "3. Fees", "4. Tax", "1. VAT", "2. Duty", "5. Law", "1. Item", "6. End")
+}
+
+func TestTypedSubClausesFollowAnAutomaticHeading(t *testing.T) {
+	j := start(t, File{Numbering: Clauses, Body: Clause(0, "Fees") + P("1.1 Pay") + P("1.", Field("SEQ a", "2"), " Tax") + P("See clause 1.1.")}.Bytes())
+	j.do("insert_paragraphs", `{"before": "p1", "paragraphs": ["Term"]}`)
+	j.do("renumber", "")
+	j.reads("1. Term", "2. Fees", "2.1 Pay", "1.2 Tax", "See clause 2.1.") // the field is Word's to update
+}

@@ -12,9 +12,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"docket/internal/docx/model"
+	"docket/internal/docx/ooxml"
 	"docket/internal/docx/redline"
 	"docket/internal/docx/revisions"
 	"docket/internal/tool"
@@ -73,7 +75,8 @@ func Open(data []byte, options Options) (*Session, error) {
 // opened, and must not be from now on. Any number of sessions may share one.
 func New(original *model.Document, options Options) *Session {
 	doc := original.Clone()
-	return &Session{base: newBase(original), doc: doc, writer: redline.NewWriter(doc, cmp.Or(options.Author, DefaultAuthor), options.Date)}
+	author := cmp.Or(strings.TrimSpace(ooxml.Legal(options.Author)), DefaultAuthor)
+	return &Session{base: newBase(original), doc: doc, writer: redline.NewWriter(doc, author, options.Date)}
 }
 
 // Clone returns an independent copy of the session, which shares all that has not been edited.

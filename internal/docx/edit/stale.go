@@ -222,8 +222,7 @@ func (s *Session) checkTyped(n model.Node, typed []citation.Citation, i int, shi
 func (s *Session) asFiled(n model.Node, typed []citation.Citation, i int) (filed citation.Citation, ok bool) {
 	c, p := typed[i], s.doc.Paragraph(n).Copy()
 	first, end := p.Span(c.From, c.To)
-	if c.From < len(typedClause.FindString(s.doc.Text(n))) ||
-		slices.ContainsFunc(p.Fields(), func(f model.Field) bool { return f.From < end && first < f.To && f.Kind() != "HYPERLINK" }) {
+	if c.From < len(typedClause.FindString(s.doc.Text(n))) || s.shownByField(hit{n, match.Range{From: c.From, To: c.To}}) {
 		return c, false
 	}
 	var old []citation.Citation
@@ -244,6 +243,14 @@ func (s *Session) asFiled(n model.Node, typed []citation.Citation, i int) (filed
 		return old[i], s.doc.Text(n)[c.From] == '('
 	}
 	return c, true
+}
+
+// shownByField reports whether Word works out any of some words.
+func (s *Session) shownByField(h hit) bool {
+	p := s.doc.Paragraph(h.node)
+	return slices.ContainsFunc(p.Fields(), func(f model.Field) bool {
+		return p.Offset(f.From) < h.To && h.From < p.Offset(f.To) && f.Kind() != "HYPERLINK"
+	})
 }
 
 // beforeMoves is the paragraph that n is a moved copy of, or else n.

@@ -45,6 +45,9 @@ func (p numeral) stem() string {
 // clauses as have come and gone before it, so the file's own gaps and restarts stay.
 type typedCount struct {
 	levels [romanLevel + 1]countedLevel
+	// headings are the last automatic numbers. One counts only once a typed number
+	// turns out to be under it, since it may as well be of a list within a clause.
+	headings [romanLevel + 1]countedLevel
 }
 
 type countedLevel struct {
@@ -53,11 +56,27 @@ type countedLevel struct {
 	last          numeral
 	// shift is how many more clauses have come than gone.
 	shift int
+	// resumes is the next value of a run that another broke into, and resumedShift was its shift.
+	resumes, resumedShift int
+}
+
+// file takes in the file's next label on the level.
+func (l *countedLevel) file(own numeral) {
+	switch {
+	case own.value <= l.filed.value:
+		if l.filed.value >= l.resumes {
+			l.resumes, l.resumedShift = l.filed.value+1, l.shift
+		}
+		l.shift = 0
+	case own.value == l.resumes && own.value != l.filed.value+1:
+		l.shift, l.resumes = l.resumedShift, 0
+	}
+	l.filed, l.became = own, numeral{}
 }
 
 // next counts a paragraph, and returns the typed label that it should have, or "" to leave it.
 func (t *typedCount) next(c counted) string {
-	if c.was != "" && c.is != "" && (strings.Count(c.was, ".") != strings.Count(c.is, ".") || (c.was[0] == '(') != (c.is[0] == '(')) {
+	if !c.automatic && c.was != "" && c.is != "" && (strings.Count(c.was, ".") != strings.Count(c.is, ".") || (c.was[0] == '(') != (c.is[0] == '(')) {
 		t.next(counted{was: c.was}) // it has left its level for another
 		c.was = ""
 	}
@@ -65,34 +84,33 @@ func (t *typedCount) next(c counted) string {
 	if own.depth == 0 {
 		return ""
 	}
-	level := &t.levels[own.depth]
-	clear(t.levels[own.depth+1:])
-	if c.was != "" {
-		if own.value <= level.filed.value {
-			level.shift = 0
+	if c.automatic {
+		if now := t.read(c.is); own.depth < letterLevel {
+			t.headings[own.depth] = countedLevel{filed: t.read(c.was), became: now, last: now}
+			clear(t.levels[letterLevel:])
 		}
-		level.filed, level.became = own, numeral{}
+		return ""
 	}
+	if heading := &t.headings[own.depth-1]; own.prefix == heading.filed.stem() || c.was == "" && own.prefix == heading.last.stem() {
+		t.levels[own.depth-1], t.levels[own.depth], *heading = *heading, countedLevel{}, countedLevel{}
+	}
+	level := &t.levels[own.depth]
+	if c.was != "" {
+		level.file(own)
+	}
+	clear(t.levels[own.depth+1:])
 	switch {
 	case c.is == "":
 		level.shift--
 		return ""
-	case c.automatic:
-		own = t.read(c.is)
-	case c.was != "":
-		own = t.shifted(own)
-	default:
-		own = t.added(own)
-	}
-	if level.last = own; c.was != "" {
-		level.became = own
-	} else {
+	case c.was == "":
+		level.last = t.added(own)
 		level.shift++
+	default:
+		level.last = t.shifted(own)
+		level.became = level.last
 	}
-	if c.automatic {
-		return ""
-	}
-	return own.String()
+	return level.last.String()
 }
 
 // shifted is what one of the file's labels becomes.

@@ -82,6 +82,9 @@ func In(xml string) []*model.Revision {
 // may be empty, to choose by the other alone. It refuses an author or an id
 // that no change has.
 func Choose(changes []*Change, author string, ids []string) ([]*Change, error) {
+	if author != "" && len(changes) == 0 {
+		return nil, fmt.Errorf("%.60q has no pending change (the document has none)", author)
+	}
 	if author != "" {
 		var authors []string
 		for _, change := range changes {

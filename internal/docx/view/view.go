@@ -1,5 +1,5 @@
 // Package view shows a document: as plain paragraphs, as compact text for a
-// model or a terminal, as an outline, and as data for a page to render.
+// model or a terminal, and as an outline.
 package view
 
 import (
