@@ -52,7 +52,12 @@ func (p *proof) figures() {
 
 // pair reads an amount in words and its figure from a bracket and the text before it.
 func pair(before, inside string) (quoted string, words, digits float64, ok bool) {
-	if match := figureInside.FindStringSubmatch(inside); match != nil {
+	// "thirty days (30 days)" says its unit twice, but "one month (30 days)" converts it.
+	bare := inside
+	if number, unit, _ := strings.Cut(inside, " "); period.MatchString(unit) && strings.HasSuffix(before, " "+unit+" ") {
+		bare = number
+	}
+	if match := figureInside.FindStringSubmatch(bare); match != nil {
 		fields := strings.Fields(before)
 		for from := max(0, len(fields)-16); from < len(fields); from++ {
 			phrase := strings.TrimLeft(strings.Join(fields[from:], " "), `(["“‘`)

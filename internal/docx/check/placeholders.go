@@ -8,7 +8,7 @@ import (
 const placeholder = "placeholder"
 
 var (
-	blanks = regexp.MustCompile(`\[[^\[\]]*\]|\{\{[^{}]*\}\}|\{[\w.#/]+\}|<<[^<>]*>>|«\w+»|<\pL[\pL ']{2,40}>|\bTB[ACD]\b|\bTODO\b|\b[Xx]{3,}\b|_{3,}|●|(?i:\blorem ipsum\b)`)
+	blanks = regexp.MustCompile(`\[[^\[\]]*\]|\{\{[^{}]*\}\}|\{[\w.#/]+\}|<<[^<>]*>>|«\w+»|<\pL[\pL ']{2,40}>|\bTB[ACD]\b|\bTODO\b|\b[Xx]{3,}\b|\bXX%|[$£€]XX?\b|_{3,}|●|(?i:\blorem ipsum\b)`)
 	// settled brackets are part of the finished text: a tick box, a citation's
 	// year, a remark on the layout, a letter changed in a quotation.
 	settled = regexp.MustCompile(`(?i)^\[\s*(?:[x✓✔]|\d{1,4}|s|e?d|sic|(?:intentionally|deliberately) .*|reserved|not used|deleted|omitted|redacted|emphasis .*|signatures? .*(?:follows?|page)|(?:the )?remainder of .*|end of .*)\.?\s*\]$`)
@@ -40,7 +40,7 @@ func (p *proof) placeholders() {
 }
 
 func hasBlankWord(text string) bool {
-	for _, start := range []string{"TB", "TODO", "XXX", "xxx", "ipsum", "Ipsum"} {
+	for _, start := range []string{"TB", "TODO", "XX", "$X", "£X", "€X", "xxx", "ipsum", "Ipsum"} {
 		if strings.Contains(text, start) {
 			return true
 		}

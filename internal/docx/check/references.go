@@ -37,12 +37,17 @@ var arabic = func() map[string]string {
 }()
 
 // steps takes a number apart. People write one number in several ways, so "4.2a"
-// has the steps of "4.2(a)", and "IV" those of "4".
+// has the steps of "4.02(a)", and "IV" those of "4".
 func steps(number string) []string {
 	path := step.FindAllString(number, -1)
 	for i, written := range path {
-		if path[i] = strings.ToLower(written); i == 0 && arabic[written] != "" {
+		switch {
+		case i == 0 && arabic[written] != "":
 			path[i] = arabic[written]
+		case len(written) > 1:
+			path[i] = strings.ToLower(strings.TrimPrefix(written, "0"))
+		default:
+			path[i] = strings.ToLower(written)
 		}
 	}
 	return path

@@ -30,11 +30,11 @@ var (
 		october november december monday tuesday wednesday thursday friday saturday sunday i mr mrs ms dr`)
 	// ownParts are what a document calls pieces of itself.
 	ownParts = map[string]bool{keyOf(wordsOf("Cover Page")): true, keyOf(wordsOf("Standard Terms")): true}
-	// naming words make a phrase the name of a law, place or body.
+	// naming words make a phrase the name of a law, place, body or office.
 	naming = wordSet(`act regulation directive convention treaty statute code rule court tribunal commission commissioner council
 		parliament ministry department association institute bank chamber office union kingdom state republic county district
 		city street road avenue inc ltd limited llc llp plc gmbh corporation england wales scotland ireland european america
-		american british federal national international government crown majesty secretary`)
+		american british federal national international government crown majesty secretary officer director counsel president`)
 	// entity follows a place: "a Delaware corporation", "the Singapore courts".
 	entity = regexp.MustCompile(`^ (?:corporation|company|limited|general partnership|non-?profit|public benefit|private (?:limited|company)|courts?|laws?)\b`)
 )

@@ -44,6 +44,7 @@ var (
 
 	owner     = regexp.MustCompile(`^,?\s*(?:\(?(?:inclusive|respectively|above|below)\)?,?\s*)?(?:(?:of|in|to|under|from)\s+(?:the\s+)?(\S+(?: \S+)?)|(\p{Lu}{3,}|\p{Lu}\pL+ (?:\p{Lu}\pL+ )*Act)\b)`)
 	ourselves = regexp.MustCompile(`^(?:this|these|(?:Agreement|Contract)\b|\p{Ll})`)
+	codified  = regexp.MustCompile(`^(?:title|chapter) \d`)
 	statute   = regexp.MustCompile(`(?:\b(?:Act|Code|Regulations?|Directive|\p{Lu}{3,}|U\.S\.C\.|C\.F\.R\.|\d{4}),?|\b(?:Joint|Call-Off|Framework|Order|\p{Lu}\pL+ (?:Terms|Conditions))|(?:Schedule|Annex|Part) \w+(?: \([^()]+\))?,?)\s+$`)
 )
 
@@ -117,7 +118,7 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isExternal(before, after string) bool {
 	if match := owner.FindStringSubmatch(after); match != nil {
-		return !ourselves.MatchString(match[1] + match[2])
+		return !ourselves.MatchString(match[1]+match[2]) || codified.MatchString(match[1])
 	}
 	return statute.MatchString(before)
 }

@@ -123,7 +123,7 @@ func (v *version) declared(xml, part string) string {
 		if !usesPrefix(xml, prefix) {
 			continue
 		}
-		story := storyIn(v.result, part)
+		story := v.result.StoryIn(part)
 		v.result.Declare(story, prefix, namespace)
 		// Another program's own markup is valid only where it is marked as ignorable.
 		if slices.ContainsFunc(v.Stories(), func(s model.Story) bool { return slices.Contains(v.Ignorable(s), prefix) }) {
@@ -185,7 +185,7 @@ func (v *version) carryLink(from, id, to string) string {
 	if !ok || !l.External && !v.Package.Has(l.Target) {
 		return ""
 	}
-	if story := v.storyIn(l.Target); story.Kind == model.Header || story.Kind == model.Footer {
+	if story := v.StoryIn(l.Target); story.Kind == model.Header || story.Kind == model.Footer {
 		l.Target = v.margin(story)
 	} else if !l.External {
 		l.Target = v.carryPart(l.Target)

@@ -148,8 +148,6 @@ type run struct {
 	base     *reading
 	result   *model.Document
 	versions []*version
-	// written is the result as it reads, for those who ask after it is finished.
-	written *reading
 
 	inRound, ignoreFormatting bool
 

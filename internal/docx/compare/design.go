@@ -96,14 +96,13 @@ func (v *version) otherSettings() []string {
 // feature is one thing that a document has. Its key is equal for those that are set up alike.
 type feature struct{ name, key string }
 
-// unmatched names the features that the version adds or removes, and that the
-// result will not once it is accepted.
+// unmatched names the features that the version adds or removes, and the result does not.
 func (v *version) unmatched(count func(*reading) map[feature]int) []string {
 	old, now := count(v.base), count(v.reading)
 	if maps.Equal(old, now) {
 		return nil
 	}
-	written, names := count(v.accepted()), map[string]bool{}
+	written, names := count(newReading(v.result)), map[string]bool{}
 	for f, n := range now {
 		if n > max(old[f], written[f]) {
 			names[f.name] = true
@@ -115,14 +114,6 @@ func (v *version) unmatched(count func(*reading) map[feature]int) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
-}
-
-// accepted is the result as it reads, once all is written.
-func (r *run) accepted() *reading {
-	if r.written == nil {
-		r.written = newReading(r.result)
-	}
-	return r.written
 }
 
 // controlSettings counts the content controls that hold something. What only

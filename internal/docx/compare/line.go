@@ -178,9 +178,7 @@ func (l *line) objectKey(from, to int) string {
 	for i, piece := range l.pieces[from:to] {
 		switch {
 		case piece.Name == "w:instrText" && piece.Deletion() == nil:
-			s := ooxml.Scanner{Source: piece.XML}
-			s.Child()
-			key.WriteString(strings.ReplaceAll(s.Content(), " ", ""))
+			key.WriteString(strings.ReplaceAll(ooxml.TextIn(piece.XML), " ", ""))
 		case l.length(from+i) == 0:
 		case piece.Name == "w:t":
 			key.WriteString(piece.Text)

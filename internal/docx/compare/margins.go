@@ -59,18 +59,9 @@ func (v *version) section(s *scope, at place, old, now string) {
 }
 
 func (v *version) pairMargins(old, now string) {
-	if !v.margins.paired[old] && v.parts[now] == "" && v.base.storyIn(old).Root != 0 && v.storyIn(now).Root != 0 {
+	if !v.margins.paired[old] && v.parts[now] == "" && v.base.StoryIn(old).Root != 0 && v.StoryIn(now).Root != 0 {
 		v.margins.paired[old], v.parts[now] = true, old
 	}
-}
-
-func (r *reading) storyIn(part string) model.Story { return storyIn(r.Document, part) }
-
-func storyIn(doc *model.Document, part string) model.Story {
-	if i := slices.IndexFunc(doc.Stories(), func(s model.Story) bool { return strings.EqualFold(s.Part, part) }); i >= 0 {
-		return doc.Stories()[i]
-	}
-	return model.Story{}
 }
 
 func (r *reading) marginStories() []model.Story {
@@ -130,7 +121,7 @@ func (v *version) margin(story model.Story) string {
 		return ""
 	}
 	v.parts[story.Part] = part
-	v.fill(v.unmarked, storyIn(v.result, part).Root, story.Root, part)
+	v.fill(v.unmarked, v.result.StoryIn(part).Root, story.Root, part)
 	if text := strings.TrimSpace(withoutObjects(joinTexts(v.blocks(story.Root)))); text != "" {
 		v.otherChanges = append(v.otherChanges, Change{Kind: "insertion", Place: Place{Story: story.Kind}, Author: v.unmarked.author, After: text})
 	}

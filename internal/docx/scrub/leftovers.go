@@ -99,9 +99,9 @@ func (s *scrubber) unshownMargins(doc *model.Document) (warnings []string) {
 	links, err := s.pkg.Relationships(s.main)
 	s.check(err)
 	for _, link := range links {
-		i := slices.IndexFunc(doc.Stories(), func(story model.Story) bool { return story.Part == link.Target })
-		if pages := ids[link.ID]; i >= 0 && pages != nil && !slices.ContainsFunc(pages, func(page string) bool { return shown[page] }) {
-			if text := textOf(doc, doc.Stories()[i].Root); text != "" {
+		root := doc.StoryIn(link.Target).Root
+		if pages := ids[link.ID]; root != 0 && pages != nil && !slices.ContainsFunc(pages, func(page string) bool { return shown[page] }) {
+			if text := textOf(doc, root); text != "" {
 				warnings = append(warnings, fmt.Sprintf("a %s that Word does not show says %.80q", link.Kind(), text))
 			}
 		}
