@@ -15,6 +15,9 @@ import (
 	"docket/internal/suggest"
 )
 
+// embeddedName is an embedded struct's part of a field's path, which is not in the JSON.
+var embeddedName = regexp.MustCompile(`\b[A-Z]\w*\.`)
+
 // decode reads arguments, and words each fault so that a model can mend it.
 func decode(raw json.RawMessage, schema *jsonschema.Schema, args any) error {
 	if len(bytes.TrimSpace(raw)) == 0 {
@@ -53,7 +56,8 @@ func decode(raw json.RawMessage, schema *jsonschema.Schema, args any) error {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(args)
 	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the argument %q must be %s, not a JSON %s", typeErr.Field, kindName(typeErr.Type), typeErr.Value)
+		name := embeddedName.ReplaceAllString(typeErr.Field, "")
+		return fmt.Errorf("the argument %q must be %s, not a JSON %s", name, kindName(typeErr.Type), typeErr.Value)
 	}
 	return err
 }

@@ -8,9 +8,12 @@ import (
 )
 
 func TestABadCallIsAnsweredWithWhatToMend(t *testing.T) {
+	type Times struct {
+		Count int `json:"count,omitempty"`
+	}
 	type args struct {
-		Find  string `json:"find"`
-		Count int    `json:"count,omitempty"`
+		Find string `json:"find"`
+		Times
 	}
 	set := Set[string]{New("repeat", "", func(_ context.Context, state string, a args) (string, error) {
 		return state + strings.Repeat(a.Find, a.Count), nil
