@@ -188,7 +188,7 @@ func (s *Session) followReferences(since model.Checkpoint) string {
 	if len(updated) > 0 {
 		result = fmt.Sprintf("\nUpdated %s, in %s.", count(len(updated), "cross-reference"), s.names(slices.Compact(updated)))
 	}
-	if s.breaksTypedSequence(shifted, since) {
+	if s.breaksTypedSequence(since) {
 		result += "\nThe clause numbers here are typed, so the others have not changed. Call renumber when you are done, if they should."
 	}
 	const shown = 10

@@ -11,17 +11,15 @@ import (
 	"docket/internal/docx/redline"
 )
 
-// breaksTypedSequence reports whether a clause with a typed number has come or gone among the
-// paragraphs that have shifted since a checkpoint.
-func (s *Session) breaksTypedSequence(shifted map[model.Node]bool, since model.Checkpoint) bool {
-	for n := range shifted {
-		switch doc := s.doc; {
-		case !doc.Attached(n) || doc.Number(n).Marker != "":
-		case since.Predates(n) && typedLabel(doc.Text(n)) != "", !doc.IsNew(n) && doc.Deleted(n) && typedLabel(s.original.Text(n)) != "":
-			return true
+// breaksTypedSequence reports whether a clause with a typed number has come or gone since a checkpoint.
+func (s *Session) breaksTypedSequence(since model.Checkpoint) bool {
+	doc := s.doc
+	return slices.ContainsFunc(doc.Changed(since), func(n model.Node) bool {
+		if doc.Name(n) != "w:p" || !doc.Attached(n) || doc.Number(n).Marker != "" {
+			return false
 		}
-	}
-	return false
+		return since.Predates(n) && typedLabel(doc.Text(n)) != "" || !doc.IsNew(n) && doc.Deleted(n) && typedLabel(s.original.Text(n)) != ""
+	})
 }
 
 func (s *Session) renumber(Note) (string, error) {

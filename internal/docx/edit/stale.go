@@ -77,8 +77,9 @@ func (b *base) meant(from model.Node, c citation.Citation) (targets []clauseMean
 // shifted is the paragraphs that, since a checkpoint, have come, gone, been joined
 // or split, or got another number.
 func (s *Session) shifted(since model.Checkpoint) map[model.Node]bool {
-	doc, shifted := s.doc, map[model.Node]bool{}
-	for _, n := range doc.Renumbered(since) {
+	doc, renumbered := s.doc, s.doc.Renumbered(since)
+	shifted := make(map[model.Node]bool, len(renumbered))
+	for _, n := range renumbered {
 		shifted[n] = true
 	}
 	for _, n := range doc.Changed(since) {

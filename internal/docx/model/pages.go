@@ -75,7 +75,10 @@ func (a *paged[T]) unshared(b *paged[T]) iter.Seq[Node] {
 				continue
 			}
 			for p := uint(c) * pageSize; p < uint(c+1)*pageSize; p++ {
-				for row := uint(0); row < pageSize && a.page(p) != b.page(p); row++ {
+				if a.page(p) == b.page(p) {
+					continue
+				}
+				for row := range uint(pageSize) {
 					if !yield(Node(p*pageSize + row)) {
 						return
 					}

@@ -43,16 +43,29 @@ func List(doc *model.Document) []*Change {
 	l := lister{doc: doc, moves: map[string]*Change{}, notes: map[reference]*Change{}}
 	var last model.Node
 	for _, n := range doc.Sift(revised) {
-		// A revision is read with the table, control or note around it.
-		for doc.Parent(n) != doc.Body() && doc.Parent(doc.Parent(n)) != 0 {
-			n = doc.Parent(n)
+		if n = unitOf(doc, n); n == last {
+			continue
 		}
-		if n != last {
-			last, l.open, l.paragraph = n, nil, doc.ParagraphBefore(n)
-			l.block(n, nil)
+		last, l.open, l.paragraph = n, nil, doc.ParagraphBefore(n)
+		if doc.Name(doc.Parent(n)) == "w:tbl" {
+			l.paragraph = doc.ParagraphAfter(n)
 		}
+		l.block(n, nil)
 	}
 	return l.changes
+}
+
+// unitOf is the outermost row, note or paragraph around a leaf, whose own change
+// the leaf's may be part of, or else the leaf.
+func unitOf(doc *model.Document, leaf model.Node) model.Node {
+	unit := leaf
+	for n := leaf; n != 0; n = doc.Parent(n) {
+		switch doc.Name(n) {
+		case "w:tr", "w:tc", "w:footnote", "w:endnote", "w:p":
+			unit = n
+		}
+	}
+	return unit
 }
 
 // revised picks the leaves that hold a revision, or the end of a revision's range.
