@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { inspect, inspectBothWidths, journey, reached, save, see } from "./journey.js";
-import { chooseFile, expectFocus, press, type } from "./keyboard.js";
+import { chooseFile, expectFocus, press, tabTo, type } from "./keyboard.js";
 
 /** @import { Page } from "./journey.js" */
 
@@ -69,6 +69,9 @@ async function review(page) {
   await inspect(page, "review-undecided");
   await page.keyboard.press("Escape");
   await expectFocus(page.getByRole("button", { name: "Clean copy" }));
+  await page.evaluate(() => scrollTo(0, 600));
+  await tabTo(page.getByRole("link", { name: "Jobs" }));
+  assert.equal(await page.evaluate(() => scrollY), 600, "moving along the bars at the top lost the reader's place");
   const card = (/** @type {string} */ hasText) => page.locator("[data-note]", { hasText });
   await press(card("suspension-notice"), "Reject");
   await press(card("defeats the budget"), "Reject");

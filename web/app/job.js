@@ -111,7 +111,7 @@ function standing(job, nameOf) {
     progressBar(job),
     progress.retrying && h("p", "notice warn", `Trying again: ${progress.retrying}`),
     job.state === "running" && activity(progress, nameOf),
-    h("p", "quiet", "You can close this tab. The job goes on, and waits for you under Jobs."),
+    h("p", "quiet", job.state === "running" ? "You can close this tab. The job goes on, and waits for you under Jobs." : "No model is asked anything new until the job goes on."),
   ];
 }
 

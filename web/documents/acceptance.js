@@ -35,7 +35,7 @@ export async function acceptanceScreen({ signal }) {
 
 /** @type {import("../app/table.js").Column<Share>[]} */
 const shareColumns = [
-  ["Share accepted", (share) => h("div", "progress", shareBar(share), percent(share.accepted / share.proposed))],
+  ["Share accepted", (share) => h("div", "progress", shareBar(share), h("span", "figure", percent(share.accepted / share.proposed)))],
   ["Proposed", (share) => number(share.proposed), "numeric"],
   ["Accepted", (share) => number(share.accepted), "numeric spare"],
   ["Rejected", (share) => number(share.rejected), "numeric spare"],

@@ -37,6 +37,7 @@ export async function editScreen({ id, query, signal, model }) {
   const result = await get(url`/api/v1/jobs/${id}/result`, signal);
   const index = Number(query.get("document") ?? Math.max(0, result.documents.findIndex(fileOf)));
   const edited = result.documents[index];
+  if (!edited && query.has("document")) throw new Error("The job has no such document.");
   const summary = h("section", "stack",
     h("h2", {}, input.request ? "Request" : "Playbook"),
     h("p", "request", input.request ?? input.playbook?.name),

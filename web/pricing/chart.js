@@ -67,7 +67,7 @@ export function costChart(axis, { amounts, currency }, series) {
         svg("title", {}, `${number(amounts[at])}: ${subscription}, ${money(cost, currency)}`))))));
 
   return h("figure", "stack", drawing,
-    h("ul", "row key", series.map(({ name, points }, i) => h("li", `series-${i % colours}`, name, absence(points)))),
+    h("ul", "row key", series.map(({ name, points }, i) => h("li", `series-${i % colours}`, name, absence(points, amounts)))),
     fold("The figures", table("Costs", [...amounts.keys()], [
       [axis, (at) => number(amounts[at])],
       ...series.map(({ name, points }) => /** @type {import("../app/table.js").Column<number>} */ ([
@@ -77,12 +77,15 @@ export function costChart(axis, { amounts, currency }, series) {
 }
 
 /**
- * Why a series has no line, if it has none.
+ * Why a series has no line, or one that stops short.
  * @param {Point[]} points
+ * @param {number[]} amounts
  */
-function absence(points) {
-  if (points.some(({ cost }) => cost !== null)) return null;
-  return h("small", {}, points.some(({ subscription }) => subscription) ? " (on request)" : " (does not qualify)");
+function absence(points, amounts) {
+  const last = points.findLastIndex(({ cost }) => cost !== null);
+  if (last === points.length - 1) return null;
+  const why = points.slice(last + 1).some(({ subscription }) => subscription) ? "on request" : "does not qualify";
+  return h("small", {}, last < 0 ? ` (${why})` : ` (${why} at ${number(amounts[last + 1])})`);
 }
 
 /**
