@@ -14,7 +14,7 @@ await journey(async (page, contract) => {
   const count = page.locator(".toolbar [role=status]");
   const changes = /of (.*) decided/.exec(await count.innerText())?.[1];
 
-  console.log("| Screen | Opens in | Page's CPU to open | Page's CPU a frame | Median frame | 95th percentile |\n|---|--:|--:|--:|--:|--:|");
+  console.log("| Screen | Opens in | Page's CPU to open | Page's CPU a frame | Its 95th percentile | Median frame | 95th percentile frame |\n|---|--:|--:|--:|--:|--:|--:|");
   await measure(page, `Redline of 221 pages, with ${changes}`, page.url(), () => count.waitFor());
   await screenshot(page, "long-redline");
   await measure(page, "Results of 1,250 tasks", "/#/benchmark/sweep", () => see(page, "1,250 runs"));
@@ -38,9 +38,38 @@ async function measure(page, name, address, shown) {
   await shown();
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
   const [opening, opened] = [performance.now() - started, await cpu()];
-  const times = (await page.evaluate(scroll, frames)).sort((a, b) => a - b);
-  const figures = [opening, opened - idle, ((await cpu()) - opened) / frames, times[frames / 2], times[frames * 0.95]];
+  const times = await page.evaluate(scroll, frames);
+  const perFrame = ((await cpu()) - opened) / frames;
+
+  await page.goto("/#/jobs");
+  await page.locator(".jobs").waitFor();
+  await page.goto(address);
+  await shown();
+  const figures = [opening, opened - idle, perFrame, percentile(await cpuOfFrames(page), 95), percentile(times, 50), percentile(times, 95)];
   console.log(`| ${name} | ${figures.map((ms) => `${ms.toFixed(ms < 100 ? 1 : 0)} ms`).join(" | ")} |`);
+}
+
+/**
+ * @param {number[]} values
+ * @param {number} rank
+ */
+function percentile(values, rank) {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length * rank) / 100)];
+}
+
+/**
+ * The main thread's CPU from each frame to the next, which other load on the machine hardly moves.
+ * It needs a trace, and that slows the frames, so it has a scroll of its own.
+ * @param {Page} page
+ */
+async function cpuOfFrames(page) {
+  const browser = /** @type {import("playwright-core").Browser} */ (page.context().browser());
+  await browser.startTracing(page, { categories: ["devtools.timeline"] });
+  await page.evaluate(scroll, frames);
+  /** @type {{traceEvents: {name: string, tts: number}[]}} tts is the thread's CPU so far, in microseconds. */
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  const starts = traceEvents.filter(({ name }) => name === "FireAnimationFrame").map(({ tts }) => tts / 1000).sort((a, b) => a - b);
+  return starts.slice(1).map((start, i) => start - starts[i]);
 }
 
 /**

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { inspect, inspectBothWidths, journey, press, save, see } from "./journey.js";
+import { settled } from "./settle.js";
 
 /** @import { Page } from "./journey.js" */
 
@@ -22,6 +23,8 @@ await journey(async (page, { site }) => {
  */
 async function drop(page, label, ...names) {
   const zone = page.locator(".drop", { hasText: label });
+  await zone.waitFor();
+  await settled(page); // an upload that ends moves the pickers below it
   await zone.scrollIntoViewIfNeeded();
   const box = await zone.boundingBox();
   assert.ok(box);
@@ -103,6 +106,7 @@ async function negotiation(page) {
   await press(card("Bold: Firm"), "Reject");
   await see(number, "2.");
   assert.equal(await weight(), "400");
+  await settled(page);
   await page.reload();
   await see(number, "2.");
 }
@@ -110,6 +114,8 @@ async function negotiation(page) {
 /** @param {Page} page */
 async function colleague(page) {
   const path = `/api/v1/reviews/${/jobs\/([^?]+)/.exec(page.url())?.[1]}:1/decisions`;
+  await page.getByRole("heading", { name: "order.docx" }).click(); // a page catches up when it gains the focus
+  await settled(page);
   assert.ok((await page.request.post(path, { data: { decisions: { 3: "rejected" } } })).ok());
   await press(page, "Download redline");
   await see(page.getByRole("alert"), "changed elsewhere");

@@ -24,6 +24,9 @@ export async function whileSettled(page, look) {
   }
 }
 
+/** @param {Page} page */
+export const settled = (page) => whileSettled(page, async () => {});
+
 /** Runs in the page, before any script of its own. */
 function countWork() {
   /** A timer that is longer than this is a poll, which never ends. */

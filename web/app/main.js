@@ -68,7 +68,8 @@ async function show({ again = false } = {}) {
  * @param {AbortSignal} signal
  */
 function failedScreen(error, signal) {
-  if (error instanceof ApiError && error.status === 0) poll(2000, signal, () => get("/api/v1/status", signal).then(redraw));
+  const down = [0, 502, 503, 504]; // no answer, or a proxy's
+  if (error instanceof ApiError && down.includes(error.status)) poll(2000, signal, () => get("/api/v1/status", signal).then(redraw));
   return page("This page cannot be shown", null, failure(error), h("div", "row", button("Try again", redraw)));
 }
 

@@ -29,8 +29,9 @@ function compareForm() {
   const author = h("input", { placeholder: "Docket" });
   const untracked = h("input", { type: "checkbox" });
   return form("Compare", async () => {
-    const body = { before: (await before.files())[0], after: (await after.files())[0], author: author.value.trim(), untracked: untracked.checked };
-    if (!body.before || !body.after) throw new Error("Choose both versions.");
+    const [[earlier], [later]] = await Promise.all([before.files(), after.files()]);
+    const body = { before: earlier, after: later, author: author.value.trim(), untracked: untracked.checked };
+    if (!earlier || !later) throw new Error("Choose both versions.");
     go(address(await post("/api/v1/comparisons", body)));
   }, h("div", "columns", before.element, after.element), field("Name on the changes", author),
   h("label", "check", untracked, "Show only what the later version changed without tracking it"));

@@ -78,6 +78,10 @@ export class Decisions {
     for (const watcher of this.#watchers) watcher(Object.keys(decisions));
   }
 
+  allSaved() {
+    return Object.keys(this.#saved).every((change) => this.of(change) === this.#saved[change]);
+  }
+
   undecided() {
     return Object.keys(this.#saved).filter((change) => !this.of(change));
   }

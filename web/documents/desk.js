@@ -52,6 +52,7 @@ export function reviewDesk(review, signal) {
   renumber(paper, decisions);
   // A failure here shows when it matters, at the next decision or download.
   addEventListener("focus", () => decisions.catchUp().catch(() => {}), { signal });
+  addEventListener("beforeunload", (event) => decisions.allSaved() || event.preventDefault(), { signal });
   const cursor = newCursor(paper, cards, decisions);
   cursor.listen(text, signal);
 

@@ -55,10 +55,10 @@ function editForm(contracts, playbooks) {
   options.open = Boolean(party.value || urls.value || !vault.checked || !template.isEmpty());
 
   async function start() {
+    const [documentFiles, [playbookFile], sourceFiles, [templateFile]] = await Promise.all([documents, playbook, sources, template].map((picker) => picker.files()));
     const body = {
-      documents: await documents.files(), request: request.value.trim(), playbook: (await playbook.files())[0],
-      sources: await sources.files(), urls: addressesIn(urls), no_vault: !vault.checked,
-      party: party.value.trim(), author: author.value.trim(), template: (await template.files())[0],
+      documents: documentFiles, playbook: playbookFile, sources: sourceFiles, template: templateFile,
+      request: request.value.trim(), urls: addressesIn(urls), no_vault: !vault.checked, party: party.value.trim(), author: author.value.trim(),
     };
     if (!body.request && !body.playbook) throw new Error("Type a request, or pick a playbook.");
     openJob(await post("/api/v1/edits", body));
