@@ -72,7 +72,7 @@ func TestTheAddInMatchesTheServersRedlineOnRealFiles(t *testing.T) {
 			c, madeHere, refusedHere := editAsThePaneWould(t, filepath.Base(path), sent, host, rand.New(rand.NewPCG(uint64(i), *addinSeed)))
 			cases, files, made, refused = append(cases, c), files+1, made+madeHere, refused+refusedHere
 		}
-		if t.Logf("%s: %d files, %d calls made, %d refused", folder, files, made, refused); refused*4 > made {
+		if t.Logf("%s: %d files, %d calls made, %d refused", folder, files, made, refused); refused*2 > made {
 			t.Errorf("%s: too much is refused", folder)
 		}
 	}

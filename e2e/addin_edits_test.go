@@ -85,6 +85,7 @@ func everyKindOfEdit() map[string]dt.File {
 		"a new list":                 body(dt.Clause(0, "Either:"), m.added(listItem(2, 0), "this"), m.added(listItem(2, 0), "that"), dt.Clause(0, "Next")),
 		"rows and cells":             body(table(kept(dt.P(dt.R("Item", bold)), dt.P("Fee")), m.row("ins", m.added("", "Setup"), m.added("", "5")+m.added("", "once")), kept(dt.P("Hosting"), dt.P(m.swap("10", "12"))), m.row("del", dt.P(m.del("Fax")), dt.P(m.del("1")))), dt.P()),
 		"a new table":                body(dt.P("Above"), m.added("", "Prices:"), table(m.row("ins", m.added("", dt.R("A", bold)), m.added("", "B")), m.row("ins", m.added("", "1"), m.added("", "2"))), dt.P("Below")),
+		"against a bold style":       {Body: dt.P(dt.PPr(`<w:pStyle w:val="Loud"/>`), "Fees", m.ins(dt.R(" quiet", `<w:b w:val="0"/>`), " loud")), Styles: `<w:style w:type="paragraph" w:styleId="Loud"><w:name w:val="Loud"/><w:rPr><w:b/></w:rPr></w:style>`},
 		"a style":                    {Body: m.reformatted("", `<w:pStyle w:val="Loud"/>`, "Notice"), Styles: `<w:style w:type="paragraph" w:styleId="Loud"><w:name w:val="Loud"/></w:style>`},
 		"headers, footers and notes": {
 			Body:   dt.P("Fees", m.ins(noteReference(2), " and costs"), " are due", noteReference(1), " ", m.swap("now", "later")),

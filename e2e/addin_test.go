@@ -38,6 +38,10 @@ func paneModel(s site) func(llmtest.Request) llmtest.Reply {
 		asks := func(words string) bool { return strings.Contains(r.Last(), words) }
 		knows := func(words string) bool { return strings.Contains(string(r.Body), words) }
 		switch {
+		case knows("Keep going") && r.Messages[len(r.Messages)-1].Role == "tool":
+			return llmtest.Call("get_diff", args{})
+		case asks("Keep going"):
+			return llmtest.Call("replace_text", args{"find": "Hosting", "with": "Storage"})
 		case asks("an add-in has no tracked way"):
 			return llmtest.Say("I have made the changes. **Payment** now favours the customer. Please add the column for tax yourself.")
 		case r.Messages[len(r.Messages)-1].Role == "tool":
@@ -100,7 +104,7 @@ func TestTheTaskPane(t *testing.T) {
 	s.write("terms.yaml", []byte("\ufeffrules:\r\n  - {id: party, title: Call us <b>the Client</b>, find: Customer, with: Client}\r\n"))
 	s.write("notes.txt", []byte("We pay every other month."))
 	const token = "a-token-for-the-task-pane"
-	s.with("DOCKET_API_TOKEN="+token).serveOverTLS().browse("addin.js", map[string]string{"token": token})
+	s.with("DOCKET_API_TOKEN="+token, "DOCKET_MAX_TURNS=3").serveOverTLS().browse("addin.js", map[string]string{"token": token})
 
 	texts := func(file string) []string { return dt.Texts(dt.Open(t, s.read(file))) }
 	sameAsRedline(t, "the revision", s.read("edited.docx"), s.read("edited-redline.docx"), looksOf)
@@ -113,7 +117,7 @@ func TestTheTaskPane(t *testing.T) {
 	if got := texts("playbook.docx"); !strings.HasPrefix(got[1], "1.1 The Client shall") || got[9] != "For the Customer" {
 		t.Errorf("after the playbook it reads %q", got)
 	}
-	if jobs := decode[[]schemas.Job](t, s.run(0, "jobs", "list", "--json").Stdout); len(jobs) != 8 || !strings.HasPrefix(jobs[0].Title, "<img src=x> Agreement #2.docx") {
+	if jobs := decode[[]schemas.Job](t, s.run(0, "jobs", "list", "--json").Stdout); len(jobs) != 9 || !strings.HasPrefix(jobs[0].Title, "<img src=x> Agreement #2.docx") {
 		t.Errorf("trying again, or opening the pane again, must start no job: %+v", jobs)
 	}
 }

@@ -178,6 +178,14 @@ async function discard(pane) {
   await pane.saveDocument("discarded");
 }
 
+/** What was paid for is offered, although the agent did not finish. @param {Pane} pane */
+async function runOutOfTurns(pane) {
+  await pane.ask("Keep going.");
+  await see(pane.turn, "The work is not finished");
+  await pane.pressLast("Make these edits");
+  await see(pane.turn, "1 edit made");
+}
+
 /** This Word cannot reach a text box, so the playbook's rule leaves that out and says so. @param {Pane} pane */
 async function applyPlaybook(pane) {
   await pane.open({ platform: "OfficeOnline", sets: ["WordApi 1.5", "WordApi 1.6"] });
@@ -201,7 +209,7 @@ await journey(async (page, { token }) => {
   await pane.open({ platform: "PC" });
   await signIn(pane);
   await pane.inspect("empty");
-  for (const part of [askAndEdit, stopAndFail, comeBack, discard, applyPlaybook]) await part(pane);
+  for (const part of [askAndEdit, stopAndFail, comeBack, discard, runOutOfTurns, applyPlaybook]) await part(pane);
   await pane.open({ outdated: true });
   await see(page, "This version of Word cannot");
 }, NARROW);

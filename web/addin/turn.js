@@ -32,6 +32,8 @@ class Final extends Error {}
 export class Turn {
   /** The job's id, once it has started. */
   job = "";
+  /** Whether its edits wait for a click, as they must when the person may not expect them. */
+  asksFirst = false;
 
   /**
    * @param {Pane} pane
@@ -55,18 +57,18 @@ export class Turn {
   send(request, earlier) {
     return this.attempt("Reading the document…", async () => {
       this.job = await startJob(request, earlier);
-      return this.finish(false);
+      return this.finish();
     });
   }
 
   /**
-   * Picks up a job that outlived the pane. Its edits wait for a click, since
-   * nobody expects a document to change when a pane opens.
+   * Picks up a job that outlived the pane.
    * @param {string} job
    */
   pickUp(job) {
     this.job = job;
-    return this.attempt("Working…", () => this.finish(true));
+    this.asksFirst = true;
+    return this.attempt("Working…", () => this.finish());
   }
 
   /** Goes on with the same job, so that nothing is paid for twice. */
@@ -74,11 +76,12 @@ export class Turn {
     return this.attempt("Working…", async () => {
       const { state } = await get(url`/api/v1/jobs/${this.job}`);
       if (state === "failed") await post(url`/api/v1/jobs/${this.job}/resume`, {});
-      return this.finish(false);
+      return this.finish();
     });
   }
 
   cancel() {
+    this.asksFirst = true; // it may finish all the same
     this.hideStop();
     post(url`/api/v1/jobs/${this.job}/cancel`).catch((error) => {
       if (error.status === 409) return; // it has just ended
@@ -119,10 +122,9 @@ export class Turn {
 
   /**
    * Waits for the job, shows its answer and makes its edits.
-   * @param {boolean} askFirst
    * @returns {Promise<Ending>}
    */
-  async finish(askFirst) {
+  async finish() {
     const job = await this.follow();
     if (job.state === "cancelled") {
       remember(null);
@@ -133,7 +135,7 @@ export class Turn {
     /** @type {import("./plan.js").Plan[]} */
     const plans = edited.output ? await get(url`/api/v1/addin/plans/${job.id}`) : [];
     const hasEdits = plans.some((plan) => plan.edits.length + plan.manual.length > 0);
-    const wanted = hasEdits && ((!askFirst && !edited.unfinished) || (await this.offer()));
+    const wanted = hasEdits && ((!this.asksFirst && !edited.unfinished) || (await this.offer()));
     remember(null); // making an insertion twice would be worse than missing one
     if (wanted) await this.apply(plans, edited);
     else if (hasEdits) this.reply.append(h("p", "quiet", "Discarded. The document is unchanged."));

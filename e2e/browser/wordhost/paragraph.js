@@ -74,18 +74,20 @@ export class Paragraph {
     return !next && this.element.parentElement?.tagName !== "w:sdtContent";
   }
 
-  /** A new, empty paragraph with this one's formatting. */
-  twin() {
+  /** A new, empty paragraph with this one's formatting. One that takes over its mark has the mark's history too. */
+  twin(takesMark = false) {
     const properties = child(this.element, "w:pPr");
     const twin = make("w:p", {}, ...(properties ? [untracked(properties)] : []));
+    if (takesMark) child(twin, "w:pPr")?.append(...children(properties, "w:pPrChange").map(copy));
+    if (takesMark) child(child(twin, "w:pPr"), "w:numPr")?.append(...children(child(properties, "w:numPr"), "w:ins").map(copy));
     all(twin, "w:sectPr").forEach((section) => section.remove());
     return twin;
   }
 
   /** @param {string} text @param {string} where */
   insertParagraph(text, where) {
-    const twin = this.twin();
     const last = where === "After" && this.endsBlock;
+    const twin = this.twin(last);
     this.element[where === "After" ? "after" : "before"](twin);
     const added = this.host.paragraph(twin);
     const inserted = this.host.mark("w:ins");

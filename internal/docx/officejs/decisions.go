@@ -1,6 +1,7 @@
 package officejs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,17 +18,23 @@ var changeTypes = map[string]string{"insertion": "Added", "deletion": "Deleted",
 
 var decisionKinds = map[schemas.EditKind]string{schemas.EditAccept: kindAccept, schemas.EditReject: kindReject}
 
-// decide returns the edits that accept and reject earlier changes in sent. These
-// leave no mark in a redline, whose own edits start from their result.
-func decide(sent *model.Document, edits []schemas.Edit, can abilities) *Plan {
-	plan, decided := newPlan(), map[string]string{}
+// decisionsIn gives the kind of edit for each revision that was decided on, by its id.
+func decisionsIn(edits []schemas.Edit) map[string]string {
+	decided := map[string]string{}
 	for _, e := range edits {
-		for _, id := range e.Changes {
-			if kind := decisionKinds[e.Kind]; kind != "" {
+		if kind := decisionKinds[e.Kind]; kind != "" {
+			for _, id := range e.Changes {
 				decided[id] = kind
 			}
 		}
 	}
+	return decided
+}
+
+// decide returns the edits that accept and reject earlier changes in sent. These
+// leave no mark in a redline, whose own edits start from their result.
+func decide(sent *model.Document, edits []schemas.Edit, can abilities) *Plan {
+	plan, decided := newPlan(), decisionsIn(edits)
 	if len(decided) == 0 {
 		return plan
 	}
@@ -40,9 +47,9 @@ func decide(sent *model.Document, edits []schemas.Edit, can abilities) *Plan {
 			continue
 		}
 		for i, change := range changes {
-			switch e.Kind, e.Target = decided[change.IDs[0]], changeTarget(changes, i); {
+			switch e.Kind, e.Target = decisionOn(change, decided), changeTarget(changes, i); {
 			case e.Kind == "":
-			case reachable && e.Target.Type != "" && isListed(sent, change):
+			case reachable && e.Target.Type != "" && isDecidable(sent, change, decided):
 				plan.Edits = append(plan.Edits, e)
 			default:
 				plan.Manual = append(plan.Manual, describeDecision(e.Kind, change))
@@ -80,20 +87,33 @@ func byParagraph(changes []*revisions.Change) [][]*revisions.Change {
 	return groups
 }
 
-// isListed reports whether a change is all on a paragraph's text, mark or layout. The
-// reference promises nothing of the others, such as those in equations and of whole notes.
-func isListed(sent *model.Document, change *revisions.Change) bool {
+// isDecidable reports whether Office.js can make the decision on a change. It must be
+// on the whole change, and that all on a paragraph's text, mark or layout: the
+// reference promises nothing of others, such as those in equations and of whole notes.
+func isDecidable(sent *model.Document, change *revisions.Change, decided map[string]string) bool {
 	if _, known := changeTypes[change.Kind]; !known {
 		return false
 	}
-	p := sent.Paragraph(change.Paragraph)
-	marks := append(p.Marks(), model.ReadRevision(ooxml.Child(p.Properties, "w:pPrChange")), model.ReadRevision(ooxml.Child(p.Properties, "w:rPr", "w:rPrChange")))
+	p, kind := sent.Paragraph(change.Paragraph), decided[change.IDs[0]]
+	marks := slices.DeleteFunc(p.Marks(), func(mark *model.Revision) bool {
+		// Word keeps a mark that has no paragraph after it to join.
+		return mark.Removes() == (kind == kindAccept) && sent.Name(sent.BlockAfter(change.Paragraph)) != "w:p"
+	})
+	marks = append(marks, model.ReadRevision(ooxml.Child(p.Properties, "w:pPrChange")), model.ReadRevision(ooxml.Child(p.Properties, "w:rPr", "w:rPrChange")))
 	for _, piece := range p.Pieces {
 		marks = append(marks, piece.Revisions()...)
 	}
 	return !slices.ContainsFunc(change.IDs, func(id string) bool {
-		return !slices.ContainsFunc(marks, func(mark *model.Revision) bool { return mark != nil && mark.ID == id })
+		return decided[id] != kind || !slices.ContainsFunc(marks, func(mark *model.Revision) bool { return mark != nil && mark.ID == id })
 	})
+}
+
+// decisionOn is the decision on any part of a change, or "".
+func decisionOn(change *revisions.Change, decided map[string]string) (kind string) {
+	for _, id := range change.IDs {
+		kind = cmp.Or(kind, decided[id])
+	}
+	return kind
 }
 
 // sharedDecision is the one that all of a paragraph's changes have, or "". To
@@ -101,7 +121,7 @@ func isListed(sent *model.Document, change *revisions.Change) bool {
 func sharedDecision(sent *model.Document, changes []*revisions.Change, decided map[string]string) string {
 	shared := decided[changes[0].IDs[0]]
 	for _, change := range changes {
-		if !isListed(sent, change) || decided[change.IDs[0]] != shared {
+		if !isDecidable(sent, change, decided) || decided[change.IDs[0]] != shared {
 			return ""
 		}
 	}
@@ -133,4 +153,34 @@ func describeDecision(kind string, change *revisions.Change) string {
 		return step
 	}
 	return fmt.Sprintf("%s, at “%.60s”", step, change.Text)
+}
+
+// checkDecisions reports a decision on one part of a change that an edit has cut
+// in two. The add-in decides before it edits, when the change is still whole.
+func (d *deriver) checkDecisions(edits []schemas.Edit) {
+	decided := decisionsIn(edits)
+	if len(decided) == 0 {
+		return
+	}
+	inSent := markedText(d.sent, func(r *model.Revision) bool { return decided[r.ID] == "" }, decided)
+	if inSent != markedText(d.doc, func(r *model.Revision) bool { return !d.isNew(r) }, nil) {
+		d.plan.Manual = append(d.plan.Manual, "Accept or reject only part of a change that has been edited over")
+	}
+}
+
+// markedText is the body's text that has a pending insertion or deletion, without what decisions take away.
+func markedText(doc *model.Document, pending func(*model.Revision) bool, decided map[string]string) string {
+	var text strings.Builder
+	for n := range doc.Paragraphs(doc.Body()) {
+		for _, piece := range doc.Paragraph(n).Pieces {
+			insertion, deletion := piece.Insertion(), piece.Deletion()
+			if insertion != nil && decided[insertion.ID] == kindReject || deletion != nil && decided[deletion.ID] == kindAccept {
+				continue
+			}
+			if insertion != nil && pending(insertion) || deletion != nil && pending(deletion) {
+				text.WriteString(piece.Text)
+			}
+		}
+	}
+	return text.String()
 }

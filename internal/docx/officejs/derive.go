@@ -105,6 +105,7 @@ func derive(sent, redline *model.Document, edits []schemas.Edit, can abilities) 
 	}
 	d.defineNewLists()
 	d.leftovers()
+	d.checkDecisions(edits)
 	slices.SortStableFunc(d.plan.Edits, func(a, b Edit) int {
 		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), a.Story-b.Story, a.Paragraph-b.Paragraph)
 	})

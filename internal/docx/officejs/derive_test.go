@@ -91,6 +91,27 @@ func TestWhatIsBeyondEachWord(t *testing.T) {
 	}
 }
 
+func TestHalfOfAChangeCannotBeDecided(t *testing.T) {
+	session := edit.New(dt.Open(t, dt.Body(dt.P("Pay", dt.Ins(1, "Them", " all late fees")))), edit.Options{})
+	call := func(tool string, args edittest.Args) []string {
+		t.Helper()
+		_, err := session.Apply(t.Context(), []edit.Step{edittest.Step(tool, args)})
+		left, beyondErr := Beyond(session, web)
+		if err != nil || beyondErr != nil {
+			t.Fatal(err, beyondErr)
+		}
+		return left
+	}
+	acceptNext := func() []string { return call("accept_changes", edittest.Args{"changes": session.Pending()[0].IDs[:1]}) }
+	call("replace_text", edittest.Args{"find": "late", "with": "agreed"})
+	if left := acceptNext(); len(left) != 1 {
+		t.Errorf("the first half leaves %q", left)
+	}
+	if left := acceptNext(); len(left) != 0 {
+		t.Errorf("both halves leave %q", left)
+	}
+}
+
 func TestANewListStartsWhereItsFirstItemDoes(t *testing.T) {
 	session := edit.New(dt.Open(t, dt.File{Numbering: dt.Clauses, Body: dt.Clause(0, "A") + dt.Clause(0, "B") + dt.Clause(1, "C") + dt.Clause(2, "D")}.Bytes()), edit.Options{})
 	if _, err := session.Apply(t.Context(), []edit.Step{edittest.Step("edit_list", edittest.Args{"paragraphs": []string{"p3"}, "action": "restart", "start": 5})}); err != nil {

@@ -70,11 +70,21 @@ func (r *reading) style() string {
 
 // inherit notes the direct formatting in a paragraph, any of which Word may give to new text.
 func (r *reading) inherit(p *model.Paragraph) {
-	maps.Copy(r.inherited, r.fontOf(ooxml.Child(p.Properties, "w:rPr"), ""))
+	r.inheritRun(ooxml.Child(p.Properties, "w:rPr"))
 	for _, piece := range p.Pieces {
 		if piece.Text != "" {
-			maps.Copy(r.inherited, r.fontOf(piece.Properties(), ""))
-			maps.Copy(r.inherited, r.fontOf(ooxml.Child(piece.Properties(), "w:rPrChange", "w:rPr"), ""))
+			r.inheritRun(piece.Properties())
+			r.inheritRun(ooxml.Child(piece.Properties(), "w:rPrChange", "w:rPr"))
+		}
+	}
+}
+
+func (r *reading) inheritRun(properties string) {
+	maps.Copy(r.inherited, r.fontOf(properties, ""))
+	// What a run turns off, against its paragraph's style, is inherited too.
+	for element, name := range map[string]string{"w:b": "bold", "w:i": "italic", "w:u": "underline", "w:caps": "allCaps"} {
+		if ooxml.Child(properties, element) != "" && r.fontOf("", r.style())[name] != nil {
+			r.inherited[name] = plainFont[name]
 		}
 	}
 }
