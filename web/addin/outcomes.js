@@ -29,7 +29,7 @@ const BOOKMARK = "Bookmark for a cross-reference";
  * @param {() => void} openRedline
  */
 export function outcomesView(outcomes, manual, log, openRedline) {
-  const inReadingOrder = outcomes.toSorted((a, b) => a.edit.story - b.edit.story || a.edit.paragraph - b.edit.paragraph);
+  const inReadingOrder = outcomes.toSorted((a, b) => a.edit.story - b.edit.story || placeOf(a.edit) - placeOf(b.edit));
   const made = inReadingOrder.filter(({ edit, status }) => status === "applied" && titleOf(edit) !== BOOKMARK);
   const missed = inReadingOrder.filter(({ status }) => status !== "applied");
   const list = (/** @type {Outcome[]} */ some) => h("ul", "edits stack", some.map((outcome) => item(outcome, log)));
@@ -40,6 +40,9 @@ export function outcomesView(outcomes, manual, log, openRedline) {
     missed.length + manual.length > 0 && h("button", { type: "button", onclick: openRedline }, "Open the whole redline in a new window"),
     made.length > 0 && h("details", { open: made.length <= 12 }, h("summary", "made", `${edits(made.length)} made, with tracking on`), list(made)));
 }
+
+/** @param {import("./plan.js").Edit} edit */
+const placeOf = ({ paragraph, through, where }) => (where === "After" ? through + 0.4 : paragraph - (where ? 0.4 : 0));
 
 /**
  * @param {Outcome} outcome
