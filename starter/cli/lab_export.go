@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,11 +39,14 @@ func newLabExport() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if output != "" {
-				return files.Write(output, data)
+			if output == "" {
+				_, err = cmd.OutOrStdout().Write(data)
+				return err
 			}
-			_, err = cmd.OutOrStdout().Write(data)
-			return err
+			if err := files.Write(output, data); err != nil {
+				return err
+			}
+			return show(cmd, map[string]string{"output": output}, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s.\n", output) })
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "", "rewards (JSON Lines) or submission (JSON)")

@@ -33,6 +33,7 @@ func TestReportingMarkingAndExporting(t *testing.T) {
 		{[]string{"report", t.TempDir()}, 2, "holds no run"},
 		{[]string{"export", dir, "--format", "rewards"}, 0, "No score to export for 1 of 2 runs"},
 		{[]string{"export", dir, "--format", "submission"}, 0, `"max_turns": 200`},
+		{[]string{"export", dir, "--format", "rewards", "-o", filepath.Join(t.TempDir(), "rewards.jsonl"), "--json"}, 0, `"output": `},
 		{[]string{"export", dir, "--format", "csv"}, 2, "rewards or submission"},
 		{[]string{"export", filepath.Join(dir, "tax", "b"), "--format", "rewards"}, 1, "is graded"},
 	} {

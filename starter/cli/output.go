@@ -29,6 +29,17 @@ func wantsJSON(cmd *cobra.Command) bool {
 	return on
 }
 
+// watchedWriter notes whether anything was written.
+type watchedWriter struct {
+	io.Writer
+	written bool
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	w.written = true
+	return w.Writer.Write(p)
+}
+
 // plainWriter drops control characters, so that text from a file or a model
 // cannot steer the terminal.
 type plainWriter struct{ io.Writer }

@@ -88,6 +88,8 @@ func execute(ctx context.Context, root *cobra.Command, args []string) int {
 		setUpLog(cmd.ErrOrStderr(), false)
 		return settings.Check()
 	}
+	stdout := &watchedWriter{Writer: root.OutOrStdout()}
+	root.SetOut(stdout)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
@@ -96,5 +98,10 @@ func execute(ctx context.Context, root *cobra.Command, args []string) int {
 	if err != nil && !errors.Is(err, fault.ErrNo) {
 		fmt.Fprintln(plainWriter{root.ErrOrStderr()}, "docket:", err)
 	}
-	return fault.ExitStatus(err)
+	status := fault.ExitStatus(err)
+	if status == 1 && wantsJSON(cmd) && !stdout.written {
+		// A script that reads the answer gets one, also when a failure left no result.
+		_ = show(cmd, map[string]string{"error": err.Error()}, nil) // the cause is on standard error already
+	}
+	return status
 }

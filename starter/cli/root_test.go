@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
+
+	"docket/internal/docx/docxtest"
 )
 
 // run executes one command line in process.
@@ -24,6 +27,24 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 		if _, stderr, status := run(t, strings.Fields(args)...); status != 2 || !strings.Contains(stderr, want) {
 			t.Errorf("docket %s: status %d, %q", args, status, stderr)
 		}
+	}
+}
+
+func TestANoIsOneJSONValue(t *testing.T) {
+	r := newRedlining(t)
+	apply := []string{"docx", "apply", r.contract, docxtest.Write(t, "edits.json", []byte(`[{"tool": "replace_text", "find": "forty", "with": ""}]`)), "-o", r.out}
+	for want, args := range map[string][]string{
+		"no match":    apply, // leaves no result
+		"no currency": {"pricing", "validate", docxtest.Write(t, "pricing.yml", []byte("saasName: Acme"))},
+	} {
+		stdout, _, status := run(t, append(args, "--json")...)
+		var answer struct{ Error string }
+		if err := json.Unmarshal([]byte(stdout), &answer); err != nil || status != 1 || !strings.Contains(answer.Error, want) {
+			t.Errorf("%v: status %d, %v, %s", args, status, err, stdout)
+		}
+	}
+	if stdout, _, _ := run(t, apply...); stdout != "" {
+		t.Errorf("without --json it printed %q", stdout)
 	}
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,24 @@ import (
 )
 
 var clusterUI = settings.Text("DOCKET_TEMPORAL_UI", "")
+
+// serving is what serve prints once it listens.
+type serving struct {
+	URL        string `json:"url"`
+	TemporalUI string `json:"temporal_ui,omitempty"`
+	// Note says why no model can be used.
+	Note string `json:"note,omitempty"`
+}
+
+func (s serving) print(w io.Writer) {
+	fmt.Fprintln(w, "Docket:", s.URL)
+	if s.TemporalUI != "" {
+		fmt.Fprintln(w, "Temporal UI:", s.TemporalUI)
+	}
+	if s.Note != "" {
+		fmt.Fprintln(w, "Note:", s.Note)
+	}
+}
 
 func serveCommand() *cobra.Command {
 	var options httpapi.Options
@@ -35,12 +54,12 @@ func serveCommand() *cobra.Command {
 					return err
 				}
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "Docket:", server.URL)
-			if ui != "" {
-				fmt.Fprintln(cmd.OutOrStdout(), "Temporal UI:", ui)
-			}
+			at := serving{URL: server.URL, TemporalUI: ui}
 			if _, err := llm.Resolve(""); err != nil {
-				fmt.Fprintln(cmd.OutOrStdout(), "Note:", err)
+				at.Note = err.Error()
+			}
+			if err := show(cmd, at, at.print); err != nil {
+				return err
 			}
 			return server.Serve(cmd.Context(), client, ui)
 		}),
