@@ -13,12 +13,13 @@ export class Lists {
    * @param {import("./stories.js").OpenStory} body
    */
   async find(body) {
-    const found = Object.entries(this.plan.lists).map(([id, items]) => {
-      const item = items.map((index) => body.at(index)).find(Boolean);
-      return { id, list: item?.listOrNullObject.load("id") };
-    });
+    const found = Object.entries(this.plan.lists).map(([id, items]) => ({ id, lists: items.map((index) => body.at(index)?.listOrNullObject.load("id")) }));
     await body.context.sync();
-    for (const { id, list } of found) if (list && !list.isNullObject) this.known.set(id, list);
+    for (const { id, lists } of found) {
+      // Word may not count an item that shows no number.
+      const list = lists.find((each) => each && !each.isNullObject);
+      if (list) this.known.set(id, list);
+    }
   }
 
   /**

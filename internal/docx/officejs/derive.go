@@ -170,6 +170,12 @@ func (d *deriver) removes(marks []*model.Revision) bool {
 
 // readStory keeps a story only if it is the body or has an edit.
 func (d *deriver) readStory(story rootedStory) {
+	part := d.doc.StoryOf(story.root).Part
+	if !slices.ContainsFunc(d.sent.Stories(), func(sent model.Story) bool { return sent.Part == part }) {
+		d.seen[story.root] = true
+		d.manual("Add a "+story.Kind, story.root)
+		return
+	}
 	edits := len(d.plan.Edits)
 	story.Texts = []string{}
 	d.story, d.links, d.seen[story.root] = len(d.plan.Stories), d.doc.Links(d.doc.StoryOf(story.root)), true

@@ -70,6 +70,7 @@ func TestWhatIsBeyondEachWord(t *testing.T) {
 		{"format_paragraphs", args{"paragraphs": []string{"p2"}, "page_break_before": true}, "Start a paragraph on a new page", all},
 		{"move_paragraphs", args{"paragraphs": []string{"p8"}, "before": "p1"}, "Insert a picture", all},
 		{"replace_text", args{"find": "Twin", "paragraph": "p6", "with": "Other"}, "Change a text box", all},
+		{"insert_paragraphs", args{"after": "header", "paragraphs": []string{"Draft"}}, "Add a header", all},
 		{"accept_changes", args{"changes": []string{"8"}}, "Accept the row insertion by Them", all},
 		{"replace_text", args{"find": "Boxed", "with": "Framed"}, "Change a text box", allButDesktop},
 		{"insert_cross_reference", args{"find": "X", "target": "p1"}, "Insert a cross-reference", allButDesktop},
