@@ -82,7 +82,7 @@ func (c *Client) call(ctx context.Context, endpoint Endpoint, model schemas.Mode
 		api = respond
 	}
 	var refused refusal
-	reply, err := api(limited, append(c.options(endpoint), option.WithMiddleware(refused.watch)), model, request)
+	reply, err := api(limited, append(c.options(endpoint), option.WithMiddleware(labelJSON, refused.watch)), model, request)
 	switch {
 	case err == nil:
 		reply.Role, reply.Usage.Calls = Assistant, 1

@@ -152,6 +152,21 @@ func TestOddReplies(t *testing.T) {
 	}
 }
 
+func TestAReplyNeedNotBeLabelledAsJSON(t *testing.T) {
+	for _, label := range [][]string{nil, {"text/plain; charset=utf-8"}} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header()["Content-Type"] = label
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"Hi"}}],"output":[{"type":"message","content":[{"text":"Hi"}]}]}`)
+		}))
+		for _, api := range []string{"chat", "responses"} {
+			if reply, err := connect(t, server.URL, api, "m")(hello()); err != nil || reply.Text != "Hi" {
+				t.Errorf("%s, labelled %q: %+v, %v", api, label, reply, err)
+			}
+		}
+		server.Close()
+	}
+}
+
 func TestEachEndpointGetsOnlyItsOwnKey(t *testing.T) {
 	main, local := scripted(t, llmtest.Turns(llmtest.Say("main"))), scripted(t, llmtest.Turns(llmtest.Say("local")))
 	t.Setenv("DOCKET_ENDPOINT_JUDGE_BASE_URL", local.URL+"/")

@@ -3,13 +3,30 @@ package llm
 import (
 	"encoding/json"
 	"fmt"
+	"mime"
+	"net/http"
 	"regexp"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
 )
 
 // This file evens out the ways in which compatible servers differ from OpenAI's.
+
+// labelJSON takes a reply for JSON when its server did not say what it is, or
+// left that to a guess, since the SDK decodes nothing else.
+func labelJSON(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+	response, err := next(request)
+	if err != nil {
+		return response, err
+	}
+	switch kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")); kind {
+	case "", "text/plain", "application/octet-stream":
+		response.Header.Set("Content-Type", "application/json")
+	}
+	return response, nil
+}
 
 // chatText reads a reply's content, which some servers send as a list of parts.
 func chatText(message openai.ChatCompletionMessage) string {
