@@ -79,6 +79,7 @@ func TestDocxFailuresWriteNothing(t *testing.T) {
 		{2, `the authors are ["Ann"]`, []string{"reject", r.contract, "-o", r.out, "--author", "Bob"}},
 		{2, "--change is empty", []string{"accept", r.contract, "-o", r.out, "--change", ""}},
 		{2, "--change is empty", []string{"reject", r.contract, "-o", r.out, "--author", ""}},
+		{2, "house.docx: the template: the file is a PDF", []string{"new", file("memo.md", "Hello"), "--template", file("house.docx", "%PDF-1.4"), "-o", r.out}},
 		{2, "the views are", []string{"read", r.contract, "--view", "final"}},
 	} {
 		_, stderr, status := run(t, append([]string{"docx"}, c.args...)...)

@@ -36,6 +36,9 @@ func docxNewCommand() *cobra.Command {
 				}
 			}
 			document, err := compose.Markdown(markdown, options)
+			if err != nil && template != "" { // either file may be at fault
+				return fmt.Errorf("%s with %s: %w", args[0], template, err)
+			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}

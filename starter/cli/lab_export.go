@@ -10,6 +10,7 @@ import (
 	"docket/internal/fault"
 	"docket/internal/files"
 	"docket/internal/lab/report"
+	"docket/internal/lab/result"
 )
 
 func newLabExport() *cobra.Command {
@@ -24,6 +25,9 @@ func newLabExport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if format != report.RewardsFormat && format != report.SubmissionFormat {
 				return fault.Inputf("--format is rewards or submission, not %q", format)
+			}
+			if err := result.RefuseOverwrite(output); err != nil {
+				return err
 			}
 			results, err := readResults(args[0], models)
 			if err != nil {

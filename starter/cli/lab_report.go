@@ -10,6 +10,7 @@ import (
 	"docket/internal/fault"
 	"docket/internal/files"
 	"docket/internal/lab/report"
+	"docket/internal/lab/result"
 )
 
 // terminalRows is how much of a list that grows with the sweep is printed.
@@ -25,6 +26,9 @@ func newLabReport() *cobra.Command {
   docket lab report results --compare gpt-4o,gpt-4o-mini --json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := result.RefuseOverwrite(output); err != nil {
+				return err
+			}
 			results, err := readResults(args[0], models)
 			if err != nil {
 				return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"docket/internal/files"
 	"docket/internal/lab/report/reporttest"
 )
 
@@ -19,6 +20,10 @@ func TestReportingMarkingAndExporting(t *testing.T) {
 		t.Fatal(err)
 	}
 	first := filepath.Join(dir, "tax", "a", "m", "1")
+	memo := filepath.Join(first, "output", "memo.html")
+	if err := files.Write(memo, []byte("<p>Memo</p>")); err != nil {
+		t.Fatal(err)
+	}
 	for _, step := range []struct {
 		args   []string
 		status int
@@ -34,6 +39,10 @@ func TestReportingMarkingAndExporting(t *testing.T) {
 		{[]string{"export", dir, "--format", "rewards"}, 0, "No score to export for 1 of 2 runs"},
 		{[]string{"export", dir, "--format", "submission"}, 0, `"max_turns": 200`},
 		{[]string{"export", dir, "--format", "rewards", "-o", filepath.Join(t.TempDir(), "rewards.jsonl"), "--json"}, 0, `"output": `},
+		{[]string{"export", dir, "--format", "submission", "-o", filepath.Join(first, "scores.json")}, 2, "is a file of a run"},
+		{[]string{"report", dir, "-o", memo}, 2, "is a file of a run"},
+		{[]string{"report", dir, "-o", filepath.Join(first, "report.html")}, 0, "Wrote"},
+		{[]string{"report", dir, "-o", filepath.Join(first, "report.html")}, 0, "Wrote"},
 		{[]string{"export", dir, "--format", "csv"}, 2, "rewards or submission"},
 		{[]string{"export", filepath.Join(dir, "tax", "b"), "--format", "rewards"}, 1, "is graded"},
 	} {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"docket/internal/fault"
 	"docket/internal/fetch"
 	"docket/internal/files"
 	"docket/internal/settings"
@@ -27,6 +28,12 @@ func pricingExtractCommand() *cobra.Command {
 		Example: "  docket pricing extract samples/pricing/tidewatch.html -o tidewatch.yml",
 		Args:    cobra.ExactArgs(1),
 		RunE: withJobs(func(cmd *cobra.Command, client *jobs.Client, args []string) error {
+			if isFolder(output) {
+				return fault.Inputf("%s is a folder; name the file to write (-o)", output)
+			}
+			if err := checkFolderOf(output); err != nil { // before a model is paid
+				return err
+			}
 			page, err := pricingPage(cmd, client, args[0], output)
 			if err != nil {
 				return err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,6 +46,16 @@ func TestANoIsOneJSONValue(t *testing.T) {
 	}
 	if stdout, _, _ := run(t, apply...); stdout != "" {
 		t.Errorf("without --json it printed %q", stdout)
+	}
+}
+
+func TestAnExtractionChecksItsOutputFirst(t *testing.T) {
+	t.Setenv("DOCKET_HOME", t.TempDir())
+	page := docxtest.Write(t, "page.html", []byte("<p>Pro: $5</p>"))
+	for output, want := range map[string]string{t.TempDir(): "is a folder", filepath.Join(page, "out.yml"): "is not a folder"} {
+		if _, stderr, status := run(t, "pricing", "extract", page, "-o", output); status != 2 || !strings.Contains(stderr, want) {
+			t.Errorf("-o %s: status %d, %q", output, status, stderr)
+		}
 	}
 }
 

@@ -42,6 +42,28 @@ func Find(root string) ([]string, error) {
 	return dirs, nil
 }
 
+// RefuseOverwrite returns an input error when output, by any link, is a run's
+// record or deliverable, which took model calls to make.
+func RefuseOverwrite(output string) error {
+	path, err := filepath.EvalSymlinks(output)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil || output == "" { // nothing is there to lose
+		return nil
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if name := filepath.Base(path); name != OutputDir && name != ConfigFile && !isRecord(name) {
+			continue
+		}
+		entries, _ := os.ReadDir(filepath.Dir(path)) // a folder that cannot be listed was not read as a run
+		if signsIn(entries).records {
+			return fault.Inputf("the output %s is a file of a run, and inputs are never changed; choose another name", output)
+		}
+	}
+	return nil
+}
+
 // workspaceDir is where the benchmark's own harness leaves the agent's scratch files.
 const workspaceDir = "workspace"
 
@@ -56,7 +78,7 @@ func signsIn(entries []fs.DirEntry) (s signs) {
 			s.folders = s.folders || name != workspaceDir
 		case name == ConfigFile:
 			s.config = true
-		case name == MetricsFile || name == TranscriptFile || isScores(name):
+		case isRecord(name):
 			s.records = true
 		}
 	}
@@ -66,6 +88,10 @@ func signsIn(entries []fs.DirEntry) (s signs) {
 // passesOver reports whether a subfolder holds an agent's files or an archiver's, and no runs.
 func (s signs) passesOver(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "__MACOSX" || name == OutputDir || name == workspaceDir && (s.output || s.config || s.records)
+}
+
+func isRecord(name string) bool {
+	return name == MetricsFile || name == TranscriptFile || isScores(name)
 }
 
 func isScores(name string) bool {
