@@ -18,7 +18,7 @@ import (
 //go:embed addin_manifest.xml
 var manifestTemplate string
 
-func newAddinManifest() *cobra.Command {
+func addinManifestCommand() *cobra.Command {
 	var server, output string
 	cmd := &cobra.Command{
 		Use:     "manifest",

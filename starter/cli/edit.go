@@ -24,8 +24,8 @@ import (
 
 func init() { finishers[edit.Workflow] = finishEdit }
 
-// editCommand holds the flags of `docket edit`, and the paths that it has read.
-type editCommand struct {
+// editing holds the flags of `docket edit`, and the paths that it has read.
+type editing struct {
 	options                    schemas.EditOptions
 	playbook, template, output string
 	sources, issues            []string
@@ -37,8 +37,8 @@ type editCommand struct {
 	written []string
 }
 
-func newEdit() *cobra.Command {
-	e := new(editCommand)
+func editCommand() *cobra.Command {
+	e := new(editing)
 	cmd := &cobra.Command{
 		Use:   "edit [FILE...]",
 		Short: "Redline, question or draft Word documents",
@@ -64,7 +64,7 @@ func newEdit() *cobra.Command {
 	return asJob(cmd)
 }
 
-func (e *editCommand) run(cmd *cobra.Command, client *jobs.Client, paths []string) error {
+func (e *editing) run(cmd *cobra.Command, client *jobs.Client, paths []string) error {
 	ctx := cmd.Context()
 	e.client, e.warnings = client, plainWriter{cmd.ErrOrStderr()}
 	id, _ := cmd.Flags().GetString("id")
@@ -95,7 +95,7 @@ func (e *editCommand) run(cmd *cobra.Command, client *jobs.Client, paths []strin
 }
 
 // recall finds where the job of an id wrote before, if there is such a job.
-func (e *editCommand) recall(ctx context.Context, id string) error {
+func (e *editing) recall(ctx context.Context, id string) error {
 	job, found := e.editJob(ctx, id)
 	if !found {
 		return nil
@@ -107,7 +107,7 @@ func (e *editCommand) recall(ctx context.Context, id string) error {
 
 // editJob returns an edit job that a command started. What is wrong with any
 // other id is reported when the job is prepared or started.
-func (e *editCommand) editJob(ctx context.Context, id string) (job schemas.Job, found bool) {
+func (e *editing) editJob(ctx context.Context, id string) (job schemas.Job, found bool) {
 	if id == "" {
 		return job, false
 	}
@@ -116,7 +116,7 @@ func (e *editCommand) editJob(ctx context.Context, id string) (job schemas.Job, 
 }
 
 // upload puts the command's files in the store.
-func (e *editCommand) upload(ctx context.Context, paths []string) (editjob.Request, error) {
+func (e *editing) upload(ctx context.Context, paths []string) (editjob.Request, error) {
 	if slices.Contains(paths, "") || slices.Contains(e.sources, "") {
 		return editjob.Request{}, fault.Inputf("a file's name is empty")
 	}
@@ -145,7 +145,7 @@ func (e *editCommand) upload(ctx context.Context, paths []string) (editjob.Reque
 	return r, errors.Join(failures...)
 }
 
-func (e *editCommand) put(ctx context.Context, path, name string) (schemas.File, error) {
+func (e *editing) put(ctx context.Context, path, name string) (schemas.File, error) {
 	e.inputs = append(e.inputs, path)
 	data, err := files.Read(path, settings.MaxFileSize)
 	if err != nil {
@@ -156,7 +156,7 @@ func (e *editCommand) put(ctx context.Context, path, name string) (schemas.File,
 
 // putSources stores a file, or those in a folder. There it passes over one that
 // cannot be read, and the job's own outputs, which would make it another job.
-func (e *editCommand) putSources(ctx context.Context, source string) ([]schemas.File, error) {
+func (e *editing) putSources(ctx context.Context, source string) ([]schemas.File, error) {
 	found, err := gatherSources(source, e.warnings)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ import (
 
 // destination is -o, or else where this job wrote before, or else a name that
 // is free: an earlier redline may have been worked on since.
-func (e *editCommand) destination(ctx context.Context, paths []string, in schemas.EditInput) (string, error) {
+func (e *editing) destination(ctx context.Context, paths []string, in schemas.EditInput) (string, error) {
 	folder := "."
 	if len(paths) > 0 {
 		folder = filepath.Dir(paths[0])
@@ -86,13 +86,13 @@ func outputPaths(output string, in schemas.EditInput) []string {
 }
 
 // wrote reports whether a file is the work of an earlier run of this job.
-func (e *editCommand) wrote(path string) bool {
+func (e *editing) wrote(path string) bool {
 	return len(e.written) > 0 && files.RefuseOverwrite(path, slices.Concat(e.written, e.issues)...) != nil
 }
 
 // checkOutputs refuses, before a model is paid, to write over an input, under a
 // file, or twice to one path. Inherited documents have no path, so they are known by their content.
-func (e *editCommand) checkOutputs(output string, in schemas.EditInput, inherited bool) error {
+func (e *editing) checkOutputs(output string, in schemas.EditInput, inherited bool) error {
 	outputs := outputPaths(output, in)
 	for _, path := range e.issues {
 		absolute, err := filepath.Abs(path)

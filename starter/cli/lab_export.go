@@ -13,7 +13,7 @@ import (
 	"docket/internal/lab/result"
 )
 
-func newLabExport() *cobra.Command {
+func labExportCommand() *cobra.Command {
 	var format, output string
 	var models []string
 	cmd := &cobra.Command{

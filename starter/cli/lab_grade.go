@@ -9,7 +9,7 @@ import (
 	"docket/starter/internal/labjobs"
 )
 
-func newLabGrade() *cobra.Command {
+func labGradeCommand() *cobra.Command {
 	var grade labjobs.Grade
 	cmd := &cobra.Command{
 		Use:   "grade RUN_DIR... --tasks TASKS",

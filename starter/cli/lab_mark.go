@@ -10,7 +10,7 @@ import (
 	"docket/internal/lab/report"
 )
 
-func newLabMark() *cobra.Command {
+func labMarkCommand() *cobra.Command {
 	var mark report.Mark
 	cmd := &cobra.Command{
 		Use:   "mark RUN_DIR CRITERION",

@@ -16,7 +16,7 @@ import (
 // terminalRows is how much of a list that grows with the sweep is printed.
 const terminalRows = 10
 
-func newLabReport() *cobra.Command {
+func labReportCommand() *cobra.Command {
 	var output, tasks string
 	var models, compare []string
 	cmd := &cobra.Command{

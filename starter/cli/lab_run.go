@@ -6,7 +6,7 @@ import (
 	"docket/starter/internal/labjobs"
 )
 
-func newLabRun() *cobra.Command {
+func labRunCommand() *cobra.Command {
 	return asLabSweep(&cobra.Command{
 		Use:   "run TASK",
 		Short: "Have the agent do one task, and grade it if a judge is named",

@@ -6,7 +6,7 @@ import (
 	"docket/starter/internal/labjobs"
 )
 
-func newLabSweep() *cobra.Command {
+func labSweepCommand() *cobra.Command {
 	var sweep labjobs.Sweep
 	cmd := &cobra.Command{
 		Use:   "sweep TASKS --results DIR",

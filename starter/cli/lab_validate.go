@@ -10,7 +10,7 @@ import (
 	"docket/internal/lab/task"
 )
 
-func newLabValidate() *cobra.Command {
+func labValidateCommand() *cobra.Command {
 	var filter task.Filter
 	var deep bool
 	cmd := &cobra.Command{

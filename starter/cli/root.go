@@ -29,30 +29,21 @@ func Main(engine worker.Engine) int {
 }
 
 func newRoot() *cobra.Command {
-	docx := group("docx", "Read, edit, compare and check Word files, with no model")
-	docx.AddCommand(docxReadCommand(), docxApplyCommand(), docxDecideCommand(revisions.Accept), docxDecideCommand(revisions.Reject))
-	docx.AddCommand(docxNewCommand(), docxCheckCommand(), docxCompareCommand(), docxMergeCommand(), docxScrubCommand())
-
-	pricing := group("pricing", "Solve and ask about SaaS pricings")
-	pricing.AddCommand(pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand(), pricingDiffCommand())
-	pricing.AddCommand(pricingAskCommand(), pricingRunCommand(), pricingExtractCommand())
-
-	lab := group("lab", "Run and grade the Legal Agent Benchmark")
-	lab.AddCommand(newLabValidate(), newLabRun(), newLabGrade(), newLabSweep())
-	lab.AddCommand(newLabReport(), newLabExport(), newLabMark())
-
-	mcp := group("mcp", "Serve Docket's tools to an MCP client")
-	mcp.AddCommand(mcpDocxCommand(), mcpPricingCommand())
-
-	root := group("docket", "Durable agents for contracts, pricing and legal work")
+	root := group("docket", "Durable agents for contracts, pricing and legal work",
+		editCommand(), vaultCommand(),
+		group("docx", "Read, edit, compare and check Word files, with no model",
+			docxReadCommand(), docxApplyCommand(), docxDecideCommand(revisions.Accept), docxDecideCommand(revisions.Reject),
+			docxNewCommand(), docxCheckCommand(), docxCompareCommand(), docxMergeCommand(), docxScrubCommand()),
+		group("pricing", "Solve and ask about SaaS pricings",
+			pricingSummaryCommand(), pricingValidateCommand(), pricingSubscriptionsCommand(), pricingOptimalCommand(), pricingDiffCommand(),
+			pricingAskCommand(), pricingRunCommand(), pricingExtractCommand()),
+		group("lab", "Run and grade the Legal Agent Benchmark",
+			labValidateCommand(), labRunCommand(), labGradeCommand(), labSweepCommand(), labReportCommand(), labExportCommand(), labMarkCommand()),
+		group("mcp", "Serve Docket's tools to an MCP client", mcpDocxCommand(), mcpPricingCommand()),
+		group("addin", "Set up the Word add-in", addinManifestCommand()),
+		jobsCommand(), serveCommand(), workerCommand(), gcCommand(), doctorCommand(), samplesCommand(), versionCommand())
 	root.Version = version.String()
-	root.AddCommand(jobsCommand(), serveCommand(), workerCommand(), gcCommand(), doctorCommand(), samplesCommand(), versionCommand())
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON value")
-	root.AddCommand(docx, pricing, lab, mcp)
-	root.AddCommand(newEdit(), newVault())
-
-	root.AddCommand(group("addin", "Set up the Word add-in", newAddinManifest()))
-
 	return root
 }
 

@@ -20,7 +20,7 @@ import (
 	"docket/schemas"
 )
 
-func newVault() *cobra.Command {
+func vaultCommand() *cobra.Command {
 	return group("vault", "Keep precedents that the drafting agent can search", vaultAdd(), vaultList(), vaultSearch(), vaultRemove())
 }
 
