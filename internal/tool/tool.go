@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"docket/internal/fault"
 	"docket/internal/suggest"
 )
 
@@ -46,7 +47,7 @@ func New[S, A any](name, description string, run func(context.Context, S, A) (st
 		Run: func(ctx context.Context, state S, raw json.RawMessage) (string, error) {
 			var args A
 			if err := decode(raw, schema(), &args); err != nil {
-				return "", fmt.Errorf("%s: %w", name, err)
+				return "", fault.Inputf("%s: %w", name, err)
 			}
 			return run(ctx, state, args)
 		},

@@ -72,6 +72,7 @@ func TestDocxFailuresWriteNothing(t *testing.T) {
 	}{
 		{1, "p1 1.| Remit in thirty (30) days", []string{"apply", r.contract, refused, "-o", r.out}},
 		{2, `did you mean "replace_text"`, []string{"apply", r.contract, file("edits.json", `[{"tool": "replace_txt"}]`), "-o", r.out}},
+		{2, `"with" is required`, []string{"apply", r.contract, file("edits.json", `[{"tool": "replace_text", "find": "Pay"}]`), "-o", r.out}},
 		{2, "edits.json: line 1", []string{"apply", r.contract, file("edits.json", "[{"), "-o", r.out}},
 		{2, "scan.docx: the file is a PDF", []string{"apply", file("scan.docx", "%PDF-1.4"), refused, "-o", r.out}},
 		{2, "contract.docx", []string{"apply", r.contract, refused, "-o", r.contract}},
