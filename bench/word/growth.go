@@ -44,10 +44,18 @@ func growth() error {
 		if err != nil {
 			return err
 		}
-		whole, err := quickest(3, func() error { _, _, err := redline(file, replacements); return err })
+		// Each try covers as many pages, so that a short one cannot slip between the machine's busy moments.
+		runs := 10 / times
+		whole, err := quickest(5, func() (err error) {
+			for i := 0; i < runs && err == nil; i++ {
+				_, _, err = redline(file, replacements)
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
+		whole /= time.Duration(runs)
 		session, err := secondRound(file, replacements)
 		if err != nil {
 			return err
