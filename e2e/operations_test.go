@@ -73,8 +73,14 @@ func TestADamagedFileIsNamedAndTheSameCommandMendsIt(t *testing.T) {
 	s, model := newSite(t).withTerms(3).withModel(renewTerms(4))
 	s.run(0, editTerms("hurt")...)
 	good := s.read("hurt.docx")
-	hash := strings.TrimPrefix(string(store.RefOf(good)), "sha256:")
-	s.write(filepath.Join("home", "store", "blobs", hash[:2], hash), good[:len(good)/2])
+	damage := func(ref schemas.Ref) (hash string) {
+		hash = strings.TrimPrefix(string(ref), "sha256:")
+		s.write(filepath.Join("home", "store", "blobs", hash[:2], hash), []byte("half"))
+		return hash
+	}
+	damage(s.job("hurt").Input)
+	damage(store.RefOf(s.read("terms.docx")))
+	hash := damage(store.RefOf(good))
 	if result := s.run(1, editTerms("hurt")...); !strings.Contains(result.Stderr, hash+" is damaged") || !bytes.Equal(s.read("hurt.docx"), good) {
 		t.Fatal(result)
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"docket/internal/docx/edit"
 	"docket/internal/docx/galley"
 	"docket/internal/jobstore"
 	"docket/internal/store"
@@ -35,7 +36,7 @@ func (d *Desk) ofJob(ctx context.Context, id string) (*Review, error) {
 		return nil, missing
 	}
 	edited := result.Documents[i]
-	review := &Review{ID: id, File: *cmp.Or(edited.Output, edited.Original), Created: job.Created, Author: cmp.Or(input.Author, "Docket")}
+	review := &Review{ID: id, File: *cmp.Or(edited.Output, edited.Original), Created: job.Created, Author: cmp.Or(input.Author, edit.DefaultAuthor)}
 	review.note(edited.Edits, *cmp.Or(input.Playbook, &schemas.Playbook{}))
 	return review, nil
 }
@@ -43,19 +44,19 @@ func (d *Desk) ofJob(ctx context.Context, id string) (*Review, error) {
 // note records what a job did.
 func (r *Review) note(edits []schemas.Edit, playbook schemas.Playbook) {
 	r.Playbook, r.edits = playbook.Name, map[string]*galley.Edit{}
-	for _, edit := range edits {
-		switch edit.Kind {
+	for _, e := range edits {
+		switch e.Kind {
 		case schemas.EditAccept, schemas.EditReject, schemas.EditResolve: // the ids are other people's
 			continue
 		}
-		if edit.CommentID != "" {
-			r.OwnComments = append(r.OwnComments, edit.CommentID)
+		if e.CommentID != "" {
+			r.OwnComments = append(r.OwnComments, e.CommentID)
 		}
-		made := &galley.Edit{Reason: edit.Reason}
-		if i := slices.IndexFunc(playbook.Rules, func(rule schemas.Rule) bool { return slices.Contains(edit.Sources, rule.ID) }); i >= 0 {
+		made := &galley.Edit{Reason: e.Reason}
+		if i := slices.IndexFunc(playbook.Rules, func(rule schemas.Rule) bool { return slices.Contains(e.Sources, rule.ID) }); i >= 0 {
 			made.Rule = playbook.Rules[i].ID
 		}
-		for _, id := range edit.Changes {
+		for _, id := range e.Changes {
 			r.edits[id] = made
 		}
 	}

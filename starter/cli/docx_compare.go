@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"docket/internal/docx/compare"
+	"docket/internal/docx/edit"
 	"docket/internal/fault"
 	"docket/internal/files"
 )
@@ -38,7 +39,7 @@ func docxCompareCommand() *cobra.Command {
 			if untracked {
 				run, noun = compare.Untracked, "untracked change"
 			}
-			options := compare.Options{Author: cmp.Or(strings.TrimSpace(author), "Docket"), Date: time.Now(), IgnoreFormatting: ignoreFormatting}
+			options := compare.Options{Author: cmp.Or(strings.TrimSpace(author), edit.DefaultAuthor), Date: time.Now(), IgnoreFormatting: ignoreFormatting}
 			result, err := run(versions[0], versions[1], options)
 			if err != nil {
 				return err
@@ -50,7 +51,7 @@ func docxCompareCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the .docx to write")
-	cmd.Flags().StringVar(&author, "author", "Docket", "whose name the changes carry")
+	cmd.Flags().StringVar(&author, "author", edit.DefaultAuthor, "whose name the changes carry")
 	cmd.Flags().BoolVar(&untracked, "untracked", false, "list what AFTER changed without tracking it; -o is then optional")
 	offerIgnoreFormatting(cmd, &ignoreFormatting)
 	return cmd

@@ -102,6 +102,9 @@ func (e *editing) recall(ctx context.Context, id string) error {
 	}
 	in, err := store.GetJSON[schemas.EditInput](ctx, e.client.Store, job.Input)
 	e.written = outputPaths(job.Output, in)
+	if errors.Is(err, store.ErrDamaged) {
+		return nil // this command stores the input again
+	}
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"docket/internal/docx/compare"
+	"docket/internal/docx/edit"
 	"docket/internal/docx/model"
 	"docket/internal/review"
 	"docket/schemas"
@@ -38,7 +39,7 @@ func (s *reviews) compare(r *http.Request, in comparisonRequest) (*review.Review
 	if in.Untracked {
 		run, name, summary = compare.Untracked, "%s against %s, untracked only.docx", "What %s changes in %s without tracking it."
 	}
-	result, err := run(versions[0], versions[1], compare.Options{Author: cmp.Or(strings.TrimSpace(in.Author), "Docket"), Date: time.Now()})
+	result, err := run(versions[0], versions[1], compare.Options{Author: cmp.Or(strings.TrimSpace(in.Author), edit.DefaultAuthor), Date: time.Now()})
 	if err != nil {
 		return nil, err
 	}

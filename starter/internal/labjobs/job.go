@@ -116,6 +116,10 @@ func (b *Builder) withInput(ctx context.Context, request jobs.Request, input sch
 	input.Origin.Warnings = b.Warnings
 	if job, ok := b.existing(ctx, request.ID); ok {
 		l, err := ledger.Open(ctx, b.Store, job.Run)
+		if errors.Is(err, store.ErrDamaged) { // starting the job stores its input again
+			request.Input = input
+			return request, nil
+		}
 		if err == nil && job.State != schemas.JobDone {
 			request.Unanswered, err = l.SilentJudges(ctx)
 		}
