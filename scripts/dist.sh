@@ -16,7 +16,8 @@ notices() {
   GOOS=$os GOARCH=$arch go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/docket |
     sort -u | while read -r module dir; do
     printf '\n== %s\n\n' "$module"
-    find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) ! -name '*.go' -exec cat {} +
+    find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) ! -name '*.go' -exec cat {} + |
+      grep '' || echo 'This module has no licence file of its own; see its repository.'
   done
 }
 
