@@ -49,6 +49,25 @@ func TestMoveHasPairedRangesAndItsOwnIDs(t *testing.T) {
 	j.reads("1. Two", "2. Three", "3. One", "End")
 }
 
+func TestAMovedObjectHasItsOwnShapeAndTheSamePicture(t *testing.T) {
+	const object = `<w:r><w:object><v:shape id="s1" type="#t75"><v:imagedata r:id="rId4"/></v:shape></w:object></w:r>`
+	j := start(t, Body(P("Chart ", object), P("Two"), P("End")))
+	j.do("move_paragraphs", `{"paragraphs": ["p1"], "after": "p2"}`)
+	if xml := j.xml("document"); strings.Count(xml, `r:id="rId4"`) != 2 || strings.Count(xml, ` id="s1"`) != 1 {
+		t.Error(xml)
+	}
+}
+
+func TestAJoinedParagraphWithOnlyAShapeKeepsItsEnd(t *testing.T) {
+	const shape = `<w:r><w:pict><v:shape><v:textbox><w:txbxContent><w:p/></w:txbxContent></v:textbox></v:shape></w:pict></w:r>`
+	j := start(t, Body(P(shape), P("Two"), P("End")))
+	j.do("join_paragraphs", `{"paragraph": "p1"}`)
+	j.do("insert_table", `{"after": "p1", "rows": [["Fee"]]}`)
+	if xml := j.xml("document"); strings.Index(xml, "<w:tbl>") < strings.Index(xml, "Two") {
+		t.Errorf("the table parts the joined paragraphs: %s", xml)
+	}
+}
+
 func TestDeletedFieldIsWrappedWhole(t *testing.T) {
 	for name, field := range map[string]string{
 		"complex": Field(`DOCPROPERTY "Party"`, "Acme"),

@@ -71,9 +71,9 @@ func (w Writer) Remaining(n model.Node, step func(model.Node) model.Node) model.
 	return n
 }
 
-// RunsOn reports whether a block is a paragraph whose text is joined to the next.
+// RunsOn reports whether a block is a paragraph whose content is joined to the next.
 func (w Writer) RunsOn(block model.Node) bool {
-	return w.Doc.Name(block) == "w:p" && w.Doc.Text(block) != "" && w.Doc.Paragraph(block).MarkDeleted()
+	return w.Doc.Name(block) == "w:p" && w.Doc.Paragraph(block).MarkDeleted() && w.Doc.Paragraph(block).HasContent()
 }
 
 // gone reports whether nothing of a paragraph or table will be left once changes are accepted.

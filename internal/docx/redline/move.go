@@ -124,7 +124,7 @@ func (w Writer) copyPieces(pieces []model.Piece) []model.Piece {
 
 var (
 	drawingIDs = regexp.MustCompile(`<wp:docPr [^>]*?\bid="\d+`)
-	shapeIDs   = regexp.MustCompile(`(<v:\w+ [^>]*?\bid="|\bShapeID="|\btype="#)`)
+	shapeIDs   = regexp.MustCompile(`(<v:\w+(?:\s[^>]*?)?\sid="|\bShapeID="|\btype="#)`)
 	ownNames   = regexp.MustCompile(`<w:bookmark(Start|End) [^>]*/>|<w:id w:val="[^"]*"/>| w14:paraId="[^"]*"`)
 )
 
